@@ -154,11 +154,11 @@ ColorMask Assignment::freeColorsOfValue(ValueId Id) const {
                              Colors.Class->Bank, Graph.spansOf(Whole)));
 }
 
-Cost Assignment::frameCost(unsigned BankIndex, unsigned MoreLanes) const {
+Cost Assignment::frameCost(unsigned BankIndex, int MoreLanes) const {
   const auto &Table = Graph.FrameCosts[BankIndex];
-  size_t Saved = llvm::popcount(Graph.Input.Banks[BankIndex].CalleeSaved &
-                                Banks[BankIndex].Used);
-  return Table[std::min(Saved + MoreLanes, Table.size() - 1)]
+  int Saved = llvm::popcount(Graph.Input.Banks[BankIndex].CalleeSaved &
+                             Banks[BankIndex].Used);
+  return Table[std::clamp<int>(Saved + MoreLanes, 0, Table.size() - 1)]
               [std::min(SlotCount, 2U)];
 }
 
@@ -169,7 +169,7 @@ Cost Assignment::frameCost() const {
   return Total;
 }
 
-Cost Assignment::costOfSaving(unsigned BankIndex, unsigned MoreLanes) const {
+Cost Assignment::costOfSaving(unsigned BankIndex, int MoreLanes) const {
   return frameCost(BankIndex, MoreLanes) - frameCost(BankIndex, 0);
 }
 

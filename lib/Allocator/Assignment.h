@@ -53,8 +53,8 @@ public:
   LaneMask unsavedLanes(unsigned BankIndex) const {
     return Graph.Input.Banks[BankIndex].CalleeSaved & ~Banks[BankIndex].Used;
   }
-  /// What the frame would cost more with more lanes saved.
-  Cost costOfSaving(unsigned BankIndex, unsigned MoreLanes) const;
+  /// What the frame would cost more with more lanes saved, or with fewer.
+  Cost costOfSaving(unsigned BankIndex, int MoreLanes) const;
   /// The colors of a value's class that would need another register saved.
   ColorMask unsavedColors(ValueId Id) const {
     const Palette &Colors = Graph.paletteOf(Id);
@@ -90,7 +90,7 @@ private:
   void release(PieceId Id, Color Which);
   void countMemoryPiece(ValueId Id, int Change);
   Cost costOfCopy(const Piece &Part, Place At) const;
-  Cost frameCost(unsigned BankIndex, unsigned MoreLanes) const;
+  Cost frameCost(unsigned BankIndex, int MoreLanes) const;
   Cost frameCost() const;
 
   size_t PointCount;

@@ -40,6 +40,16 @@ void Blockers::collect(ValueId Id, ArrayRef<Span> Zone, Color Which,
   });
 }
 
+void Blockers::collectLane(unsigned BankIndex, unsigned Lane,
+                           llvm::SmallVectorImpl<PieceId> &Found) const {
+  State.forEachHolder(BankIndex, Lane,
+                      {0, readPoint(Graph.Input.positionCount())},
+                      [&](PieceId Holder) {
+                        Found.push_back(Holder);
+                        return true;
+                      });
+}
+
 Blockers::Estimate Blockers::estimate(ValueId Id, ArrayRef<Span> Zone,
                                       Color Which, Price Limit) {
   ++Scan;

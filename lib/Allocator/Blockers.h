@@ -30,6 +30,9 @@ public:
   void collect(ValueId Id, llvm::ArrayRef<Span> Zone, Color Which,
                llvm::SmallVectorImpl<PieceId> &Found) const;
 
+  void collectLane(unsigned BankIndex, unsigned Lane,
+                   llvm::SmallVectorImpl<PieceId> &Found) const;
+
   /// About what it costs to put one piece in memory.
   Price spillLoss(PieceId Id) const;
 

@@ -1,6 +1,7 @@
 dlhybrid_add_library(Allocator
   Allocator.cpp
   Assignment.cpp
+  Attempt.cpp
   Blockers.cpp
   Candidates.cpp
   Correction.cpp
@@ -11,6 +12,8 @@ dlhybrid_add_library(Allocator
   Heuristic.cpp
   InterferenceGraph.cpp
   Labeling.cpp
+  MoveChooser.cpp
+  MoveFeatures.cpp
   NodeOrder.cpp
   Obstacles.cpp
   Outlook.cpp

@@ -1,4 +1,5 @@
 #include "Features.h"
+#include "Scales.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -7,12 +8,6 @@ using namespace dlhybrid;
 /// In stakes. A candidate this dear never wins, and more would only make the
 /// network extrapolate.
 constexpr float PriceLimit = 6;
-
-/// Close to log2(1 + Number) / 4, and the same on every host.
-static float compress(float Number) {
-  auto Bits = llvm::bit_cast<int32_t>(1 + std::max(Number, 0.0F));
-  return static_cast<float>(Bits - llvm::bit_cast<int32_t>(1.0F)) * 0x1p-25F;
-}
 
 /// From -1 to 1, and 0 if the two are equal.
 static float balance(float First, float Second) {
@@ -25,7 +20,7 @@ static Price totalOf(const Candidate &Each) {
 }
 
 float FeatureEncoder::againstStake(Price Amount) const {
-  return compress(std::min(4 * Amount / Stake, 1023.0F));
+  return relativeTo(Stake, Amount);
 }
 
 void FeatureEncoder::weighCandidates(ValueId Id, const Offer &Choices) {

@@ -1,4 +1,4 @@
-// What a predictor sees. docs/models.md defines each feature, and a change of
+// What a predictor sees. docs/features.md defines each feature, and a change of
 // meaning needs a new FeatureSchemaVersion.
 #ifndef DLHYBRID_LIB_ALLOCATOR_FEATURES_H
 #define DLHYBRID_LIB_ALLOCATOR_FEATURES_H

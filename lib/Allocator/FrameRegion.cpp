@@ -99,7 +99,6 @@ dlhybrid::findShrinkWrappedRegion(const Problem &Input) {
     return std::nullopt;
   std::vector<bool> NeedsFrame;
   NeedsFrame.reserve(Input.Blocks.size());
-  NeedsFrame.reserve(Input.Blocks.size());
   for (const Block &Each : Input.Blocks)
     NeedsFrame.push_back(Each.NeedsFrame || Each.IsAbnormal);
   markCrowdedBlocks(Input, NeedsFrame);

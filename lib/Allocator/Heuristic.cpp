@@ -7,7 +7,9 @@ using namespace dlhybrid;
 // How much of each price is really paid, tuned on the training programs.
 constexpr float LaterCopyShare = 0.5F;
 /// A saved register is shared with the values that come later.
-constexpr float SaveShare = 0.8F;
+constexpr float SaveShare = 0.6F;
+/// The search gives up a register more easily than it makes use of a new one.
+constexpr float SaveShareBeforeSearch = 0.4F;
 /// A displaced value often finds a cheaper way out than the estimate.
 constexpr float HolderLossShare = 0.5F;
 constexpr float ContestShare = 0.3F;
@@ -20,10 +22,13 @@ class HeuristicScorer final : public Scorer {
 
   void score(const Step &Input, Scores &Output) override {
     using namespace CandidateFeature;
+    float Share = Input.Node[NodeFeature::SearchFollows] != 0
+                      ? SaveShareBeforeSearch
+                      : SaveShare;
     for (unsigned Index = 0; Index < Input.CandidateCount; ++Index) {
       const CandidateFeatures &Is = Input.Candidates[Index];
       float Estimate = Is[Copies] + LaterCopyShare * Is[LaterCopies] +
-                       SaveShare * Is[Saves] + Is[Spill] +
+                       Share * Is[Saves] + Is[Spill] +
                        HolderLossShare * Is[HolderLoss] +
                        ContestShare * Is[Contest];
       float TieBreak = Is[IsCalleeSaved] + Is[IsUnsaved] + 3 * Is[IsHeld] +

@@ -22,7 +22,8 @@ struct Prediction {
 };
 
 /// Asks a scorer for each node's color. Any scores are safe. The best start
-/// for a search is not the best result without one, so it is told the effort.
+/// for a search need not be the best result without one, so it is told the
+/// effort.
 Prediction predictColors(Placer &Work, CandidateFinder &Finder,
                          Scorer &Predictor, unsigned Effort = 0);
 

@@ -1,7 +1,7 @@
 #include "dlhybrid/Allocator/Rehearsal.h"
 
-#include "Correction.h"
-#include "Search.h"
+#include "Attempt.h"
+#include "Prediction.h"
 
 using namespace dlhybrid;
 
@@ -24,16 +24,13 @@ void Rehearsal::predict(Scorer &Predictor) const {
 }
 
 std::optional<Rehearsal::Outcome> Rehearsal::run(Scorer &Predictor) const {
-  Assignment State(*Graph);
-  Placer Work(State);
-  CandidateFinder Finder(Work);
-  Prediction Predicted = predictColors(Work, Finder, Predictor, Effort);
-  if (correctPrediction(Work, Finder, Predicted).Impossible != NoId)
+  AllocatorOptions Options;
+  Options.Effort = Effort;
+  Options.Predictor = &Predictor;
+  Attempt Tried(*Graph, Options);
+  if (!Tried.isLegal())
     return std::nullopt;
-  AllocatorStatistics Unused;
-  if (Effort)
-    improve(Work, Effort, Unused);
-  return Outcome{State.total() - Graph->Prepaid, State.work()};
+  return Outcome{Tried.total(), Tried.work()};
 }
 
 bool dlhybrid::shrinkWrappingPays(const Problem &Input, Scorer &Predictor,

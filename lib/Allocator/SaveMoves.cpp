@@ -17,30 +17,10 @@ LaneMask savedLanes(const Assignment &State, unsigned BankIndex) {
          ~State.unsavedLanes(BankIndex);
 }
 
-/// The saved lane whose holders have least to lose, or NoId.
-uint32_t idlestSavedLane(Placer &Work, unsigned BankIndex) {
-  const PieceGraph &Graph = Work.State.Graph;
-  Price Least = MaxEstimatedLoss * Graph.SavePrice;
-  uint32_t Idlest = NoId;
-  for (unsigned Lane : BitsOf(savedLanes(Work.State, BankIndex))) {
-    Price Loss = Work.Scan.estimateLane(BankIndex, Lane, Least).Loss;
-    if (Loss < Least) {
-      Least = Loss;
-      Idlest = Lane;
-    }
-  }
-  return Idlest;
-}
-
 bool vacate(Placer &Work, unsigned BankIndex, unsigned Lane, Cost Limit) {
   Assignment &State = Work.State;
   llvm::SmallVector<PieceId, 64> Holders;
-  State.forEachHolder(BankIndex, Lane,
-                      {0, readPoint(State.Graph.Input.positionCount())},
-                      [&](PieceId Id) {
-                        Holders.push_back(Id);
-                        return true;
-                      });
+  Work.Scan.collectLane(BankIndex, Lane, Holders);
   llvm::SaveAndRestore Ban(Work.Split.Banned[BankIndex],
                            State.unsavedLanes(BankIndex) | bitAt(Lane));
   return Work.replace(Holders, Limit);
@@ -66,24 +46,30 @@ void offer(Placer &Work, unsigned BankIndex, LaneMask Lane,
 
 } // namespace
 
-bool dlhybrid::trySavingFewer(Placer &Work, unsigned BankIndex) {
+Shortlist dlhybrid::idlestSavedLanes(Placer &Work, unsigned BankIndex,
+                                     unsigned Count) {
+  Shortlist Idlest(Count, MaxEstimatedLoss * Work.State.Graph.SavePrice);
+  for (Color Lane : BitsOf(savedLanes(Work.State, BankIndex)))
+    Idlest.add({Lane, Work.Scan.estimateLane(BankIndex, Lane, Idlest.limit())});
+  return Idlest;
+}
+
+void dlhybrid::trySavingFewer(Placer &Work, unsigned BankIndex, unsigned Lane) {
   Assignment &State = Work.State;
   size_t Checkpoint = State.checkpoint();
   Cost Before = State.total();
-  for (float Slack : {MaxLossOfFirstStep, 0.0F}) {
-    uint32_t Lane = idlestSavedLane(Work, BankIndex);
-    if (Lane == NoId ||
-        !vacate(Work, BankIndex, Lane,
-                Before + static_cast<Cost>(Slack * State.Graph.SavePrice)))
-      break;
-    if (State.total() < Before)
-      return true;
+  auto Slack = static_cast<Cost>(MaxLossOfFirstStep * State.Graph.SavePrice);
+  bool IsPlaced = vacate(Work, BankIndex, Lane, Before + Slack);
+  if (IsPlaced && State.total() >= Before) {
+    Shortlist Next = idlestSavedLanes(Work, BankIndex, 1);
+    IsPlaced = !Next.items().empty() &&
+               vacate(Work, BankIndex, Next.items().front().Which, Before);
   }
-  State.rollBack(Checkpoint);
-  return false;
+  if (!IsPlaced || State.total() >= Before)
+    State.rollBack(Checkpoint);
 }
 
-bool dlhybrid::trySavingMore(Placer &Work, unsigned BankIndex,
+void dlhybrid::trySavingMore(Placer &Work, unsigned BankIndex,
                              llvm::ArrayRef<ValueId> Costly) {
   Assignment &State = Work.State;
   size_t Checkpoint = State.checkpoint();
@@ -96,7 +82,7 @@ bool dlhybrid::trySavingMore(Placer &Work, unsigned BankIndex,
     Cost Saves = State.costOfSaving(BankIndex, 1);
     offer(Work, BankIndex, Lane, Costly);
     if (State.total() < Before)
-      return true;
+      return;
     // The next register will gain no more than this one did.
     Cost Gain = Before + Saves - State.total();
     if ((State.unsavedLanes(BankIndex) & Lane) ||
@@ -104,7 +90,6 @@ bool dlhybrid::trySavingMore(Placer &Work, unsigned BankIndex,
       break;
   }
   State.rollBack(Checkpoint);
-  return false;
 }
 
 bool dlhybrid::forceSavingFewer(Placer &Work, unsigned BankIndex,

@@ -7,17 +7,20 @@
 #define DLHYBRID_LIB_ALLOCATOR_SAVEMOVES_H
 
 #include "Placer.h"
+#include "Shortlist.h"
 
 #include "dlhybrid/Support/Random.h"
 
 namespace dlhybrid {
 
-/// Each returns whether it lowered the total, and otherwise changes nothing.
-/// The caller commits.
-bool trySavingFewer(Placer &Work, unsigned BankIndex);
+/// The saved lanes whose holders have least to lose.
+Shortlist idlestSavedLanes(Placer &Work, unsigned BankIndex, unsigned Count);
+
+/// Each either lowers the total or changes nothing. The caller commits.
+void trySavingFewer(Placer &Work, unsigned BankIndex, unsigned Lane);
 
 /// Costly are values that a register could relieve, the costliest first.
-bool trySavingMore(Placer &Work, unsigned BankIndex,
+void trySavingMore(Placer &Work, unsigned BankIndex,
                    llvm::ArrayRef<ValueId> Costly);
 
 /// These two change Count registers whatever it costs. If they return false,

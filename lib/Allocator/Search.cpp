@@ -1,6 +1,6 @@
 #include "Search.h"
+#include "MoveChooser.h"
 #include "SaveMoves.h"
-#include "ZoneMoves.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -11,22 +11,8 @@ using namespace dlhybrid;
 
 namespace {
 
-struct Limits {
-  /// The budget: steps for each piece of the function.
-  uint64_t WorkPerPiece;
-  /// The least promise worth a move, in instructions of average frequency.
-  float LeastPromise;
-  /// What each failure at a piece leaves of its promise.
-  float Decay;
-  unsigned MaxAttempts;
-  /// How many fruitless escapes from a local optimum in a row end the search.
-  unsigned Escapes;
-};
-
-constexpr Limits LimitsOfEffort[MaxEffort + 1] = {{0, 0, 0, 0, 0},
-                                                  {50, 0.3F, 0.15F, 6, 0},
-                                                  {250, 0.05F, 0.4F, 10, 6},
-                                                  {1000, 0.01F, 0.5F, 20, 40}};
+/// A move of equal cost is kept, since it may open the way for another.
+constexpr Cost EqualCost = 0;
 
 /// Lets a small function finish its search.
 constexpr uint64_t PiecesForFree = 100;
@@ -34,11 +20,16 @@ constexpr uint64_t PiecesForFree = 100;
 /// Finding the ideal of a larger value costs more than it saves.
 constexpr uint32_t MaxPiecesForIdeal = 40;
 
+Price priceOfInstructions(const PieceGraph &Graph, float Count) {
+  return Count * CostOfFunction / (Graph.Input.instructionCount() + 1);
+}
+
 /// Mends the costliest spot first, until none promises enough. Only moves that
 /// do not raise the total are kept.
 class Search {
 public:
-  Search(Placer &Work, Limits Bounds, AllocatorStatistics &Statistics);
+  Search(Placer &Work, const AllocatorOptions &Options,
+         AllocatorStatistics &Statistics);
 
   void run();
 
@@ -47,14 +38,15 @@ private:
   Cost regretOf(ValueId Id);
   Price promiseOf(PieceId Id);
   std::vector<ValueId> costlyValues();
-  bool attempt(llvm::ArrayRef<PieceId> Seeds);
+  bool offer(MoveChooser::Describer Describe, MoveChooser::Maker Make);
   void splitCostlyValues();
+  bool saveFewer(unsigned BankIndex);
   bool saveMore(unsigned BankIndex);
   bool adjustSaves();
   void enqueue(PieceId Id);
   void enqueueEdits();
+  void mend(PieceId Id);
   bool mendSpots();
-  void descend();
   bool disturb();
   void restore(llvm::ArrayRef<Place> Places);
   void escapeLocalOptima();
@@ -62,9 +54,10 @@ private:
   Placer &Work;
   Assignment &State;
   const PieceGraph &Graph;
-  Limits Bounds;
+  const SearchLimits &Bounds;
   AllocatorStatistics &Statistics;
   ZoneMoves Moves;
+  MoveChooser Chooser;
   uint64_t Budget;
   Cost LeastPromise;
   /// What each value would cost alone; negative until it is needed.
@@ -75,13 +68,15 @@ private:
   std::priority_queue<std::pair<Price, PieceId>> Spots;
 };
 
-Search::Search(Placer &Work, Limits Bounds, AllocatorStatistics &Statistics)
-    : Work(Work), State(Work.State), Graph(State.Graph), Bounds(Bounds),
-      Statistics(Statistics), Moves(Work),
+Search::Search(Placer &Work, const AllocatorOptions &Options,
+               AllocatorStatistics &Statistics)
+    : Work(Work), State(Work.State), Graph(State.Graph),
+      Bounds(limitsFor(Options)), Statistics(Statistics), Moves(Work, Bounds),
+      Chooser(Work, Options,
+              priceOfInstructions(Graph, Bounds.GainForWork / 1000)),
       Budget(State.work() +
              Bounds.WorkPerPiece * (Graph.Pieces.size() + PiecesForFree)),
-      LeastPromise(1 + Bounds.LeastPromise * CostOfFunction /
-                           (Graph.Input.instructionCount() + 1)),
+      LeastPromise(1 + priceOfInstructions(Graph, Bounds.LeastPromise)),
       Ideal(Graph.Outlines.size(), -1), Attempts(Graph.Pieces.size()),
       IsQueued(Graph.Pieces.size()) {}
 
@@ -98,7 +93,7 @@ Cost Search::regretOf(ValueId Id) {
 Price Search::promiseOf(PieceId Id) {
   if (Attempts[Id] >= Bounds.MaxAttempts)
     return 0;
-  Price Promise = Moves.blameOf(Id);
+  Price Promise = blameOf(State, Id);
   if (Promise < LeastPromise)
     return 0;
   Promise = std::min<Price>(Promise, regretOf(Graph.Pieces[Id].Value));
@@ -136,12 +131,11 @@ void Search::enqueueEdits() {
   State.commit();
 }
 
-// A move of equal cost is kept, since it may open the way for another.
-bool Search::attempt(llvm::ArrayRef<PieceId> Seeds) {
-  ++Statistics.MovesTried;
-  Cost Before = State.total();
-  Work.tryReplacing(Seeds, 0);
-  bool Gained = State.total() < Before;
+/// Returns whether the total fell.
+bool Search::offer(MoveChooser::Describer Describe, MoveChooser::Maker Make) {
+  MoveChooser::Outcome Result = Chooser.offerMove(Describe, Make);
+  bool Gained = Result == MoveChooser::Outcome::Gained;
+  Statistics.MovesTried += Result != MoveChooser::Outcome::Passed;
   Statistics.MovesKept += Gained;
   if (Gained)
     enqueueEdits();
@@ -155,7 +149,27 @@ void Search::splitCostlyValues() {
   for (ValueId Id : costlyValues())
     if (hasBudget() &&
         PiecesPerMove * regretOf(Id) >= LeastPromise * Graph.pieceCount(Id))
-      attempt(wholeValue(Graph, Id));
+      offer(
+          [&](MoveEncoder &Encoder) -> const Step & {
+            return Encoder.encodeSplit(Id, regretOf(Id));
+          },
+          [&](unsigned) {
+            Work.tryReplacing(wholeValue(Graph, Id), EqualCost);
+          });
+}
+
+bool Search::saveFewer(unsigned BankIndex) {
+  Shortlist Idlest =
+      idlestSavedLanes(Work, BankIndex, std::min(Bounds.Proposals, 2U));
+  llvm::ArrayRef<Proposal> Lanes = Idlest.items();
+  return !Lanes.empty() &&
+         offer(
+             [&](MoveEncoder &Encoder) -> const Step & {
+               return Encoder.encodeSavingFewer(BankIndex, Lanes);
+             },
+             [&](unsigned Index) {
+               trySavingFewer(Work, BankIndex, Lanes[Index].Which);
+             });
 }
 
 bool Search::saveMore(unsigned BankIndex) {
@@ -170,7 +184,11 @@ bool Search::saveMore(unsigned BankIndex) {
     Regrets += regretOf(Id);
   // Slots that fall empty shrink the frame, which no regret counts.
   return !Costly.empty() && 2 * Regrets > State.costOfSaving(BankIndex, 1) &&
-         trySavingMore(Work, BankIndex, Costly);
+         offer(
+             [&](MoveEncoder &Encoder) -> const Step & {
+               return Encoder.encodeSavingMore(BankIndex, Costly, Regrets);
+             },
+             [&](unsigned) { trySavingMore(Work, BankIndex, Costly); });
 }
 
 bool Search::adjustSaves() {
@@ -178,14 +196,42 @@ bool Search::adjustSaves() {
   for (unsigned BankIndex = 0; BankIndex < Graph.Input.Banks.size();
        ++BankIndex) {
     Cost BeforeBank = State.total();
-    while (hasBudget() && trySavingFewer(Work, BankIndex))
-      enqueueEdits();
+    while (hasBudget() && saveFewer(BankIndex))
+      continue;
     if (State.total() == BeforeBank)
       while (hasBudget() && saveMore(BankIndex))
-        enqueueEdits();
-    State.commit();
+        continue;
   }
   return State.total() < Before;
+}
+
+void Search::mend(PieceId Id) {
+  unsigned Attempt = Attempts[Id];
+  Cost Regret = regretOf(Graph.Pieces[Id].Value);
+  auto Look = [&](unsigned) {
+    Moves.propose(Id, Attempt);
+    // The same move would come up again for the zone's other spots.
+    for (PieceId Each : Moves.zone())
+      if (Attempts[Each] == Attempt &&
+          State.placeOf(Each).Where == State.placeOf(Id).Where &&
+          (Each == Id || Attempt || !State.placeOf(Id).isRegister()))
+        ++Attempts[Each];
+    if (Moves.proposals().empty())
+      return;
+    offer(
+        [&](MoveEncoder &Encoder) -> const Step & {
+          return Encoder.encodeMend(Id, Attempt, Regret, Moves);
+        },
+        [&](unsigned Index) {
+          Work.tryReplacing(Moves.seedsFor(Moves.proposals()[Index].Which),
+                            EqualCost);
+        });
+  };
+  auto Describe = [&](MoveEncoder &Encoder) -> const Step & {
+    return Encoder.encodeLook(Id, Attempt, Regret);
+  };
+  if (!Chooser.offerLook(Describe, Look))
+    Attempts[Id] = Bounds.MaxAttempts;
 }
 
 bool Search::mendSpots() {
@@ -195,26 +241,11 @@ bool Search::mendSpots() {
     Spots.pop();
     IsQueued[Id] = false;
     State.addWork(2);
-    if (promiseOf(Id) >= Listed) {
-      unsigned Attempt = Attempts[Id];
-      llvm::ArrayRef<PieceId> Seeds = Moves.propose(Id, Attempt);
-      // The same move would come up again for the zone's other spots.
-      for (PieceId Each : Moves.zone())
-        if (Attempts[Each] == Attempt &&
-            State.placeOf(Each).Where == State.placeOf(Id).Where &&
-            (Each == Id || Attempt || !State.placeOf(Id).isRegister()))
-          ++Attempts[Each];
-      if (!Seeds.empty())
-        attempt(Seeds);
-    }
+    if (promiseOf(Id) >= Listed)
+      mend(Id);
     enqueue(Id);
   }
   return State.total() < Before;
-}
-
-void Search::descend() {
-  while (mendSpots() && adjustSaves())
-    continue;
 }
 
 /// Makes a move whatever it costs. Returns whether it could.
@@ -236,7 +267,7 @@ bool Search::disturb() {
   PieceId Spot = Graph.FirstPiece[Id];
   Price Most = 0;
   for (PieceId Each : Graph.piecesOf(Id))
-    if (Price Blame = Moves.blameOf(Each) * Dice.fraction(); Blame > Most) {
+    if (Price Blame = blameOf(State, Each) * Dice.fraction(); Blame > Most) {
       Most = Blame;
       Spot = Each;
     }
@@ -286,13 +317,18 @@ void Search::run() {
   for (ValueId Id : costlyValues())
     for (PieceId Each : Graph.piecesOf(Id))
       enqueue(Each);
-  descend();
+  for (unsigned Sweep = 0; Sweep < Bounds.Sweeps; ++Sweep) {
+    if (Sweep)
+      splitCostlyValues();
+    while (mendSpots() && adjustSaves())
+      continue;
+  }
   escapeLocalOptima();
 }
 
 } // namespace
 
-void dlhybrid::improve(Placer &Work, unsigned Effort,
+void dlhybrid::improve(Placer &Work, const AllocatorOptions &Options,
                        AllocatorStatistics &Statistics) {
-  Search(Work, LimitsOfEffort[Effort], Statistics).run();
+  Search(Work, Options, Statistics).run();
 }

@@ -8,8 +8,9 @@
 namespace dlhybrid {
 
 /// Lowers the cost of a complete assignment, within a budget of work that grows
-/// with Effort and with the size of the function.
-void improve(Placer &Work, unsigned Effort, AllocatorStatistics &Statistics);
+/// with the effort and with the size of the function.
+void improve(Placer &Work, const AllocatorOptions &Options,
+             AllocatorStatistics &Statistics);
 
 } // namespace dlhybrid
 

@@ -8,11 +8,13 @@ using namespace dlhybrid;
 Solver::Solver(const Model *Predictor)
     : NodeScorer(Predictor ? Predictor->createScorer()
                            : createHeuristicScorer()),
-      Colorer(Predictor ? Predictor->graphColorer() : nullptr) {}
+      Colorer(Predictor ? Predictor->graphColorer() : nullptr),
+      Guide(Predictor ? Predictor->createGuide() : nullptr) {}
 
 llvm::Expected<Allocation> Solver::solve(const Problem &Task,
                                          AllocatorOptions Options) {
   Options.Predictor = NodeScorer.get();
+  Options.Guide = Guide.get();
   if (NodeScorer || Options.Simplest)
     return allocate(Task, Options);
   llvm::Expected<Coloring> Colors =

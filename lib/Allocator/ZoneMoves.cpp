@@ -4,22 +4,14 @@
 
 using namespace dlhybrid;
 
-namespace {
+static constexpr size_t MaxZonePieces = 200;
 
-constexpr size_t MaxZonePieces = 96;
-
-// A move is tried if its blockers' estimated loss is within this many times
-// what it could gain. The estimates err on the high side.
-constexpr float CopyOptimism = 6;
-constexpr float SpillOptimism = 3;
-
-} // namespace
-
-ZoneMoves::ZoneMoves(Placer &Work)
-    : Work(Work), State(Work.State), Graph(State.Graph),
+ZoneMoves::ZoneMoves(Placer &Work, const SearchLimits &Limits)
+    : Work(Work), State(Work.State), Graph(State.Graph), Limits(Limits),
       InZone(Graph.Pieces.size()) {}
 
-Cost ZoneMoves::blameOf(PieceId Id) const {
+Cost dlhybrid::blameOf(const Assignment &State, PieceId Id) {
+  const PieceGraph &Graph = State.Graph;
   const Piece &Part = Graph.Pieces[Id];
   Place At = State.placeOf(Id);
   Cost Blame = State.costOfPiece(Id, At);
@@ -74,12 +66,12 @@ void ZoneMoves::mergeZoneSpans() {
 Price ZoneMoves::zoneBlame() const {
   Cost Sum = 0;
   for (PieceId Id : Zone)
-    Sum += blameOf(Id);
+    Sum += blameOf(State, Id);
   return static_cast<Price>(Sum);
 }
 
-/// The colors at the other end of a copy that a piece in a register pays for.
-ColorMask ZoneMoves::colorsToJoin(PieceId Id) const {
+ColorMask dlhybrid::colorsToJoin(const Assignment &State, PieceId Id) {
+  const PieceGraph &Graph = State.Graph;
   const Piece &Part = Graph.Pieces[Id];
   Color Own = State.placeOf(Id).Where;
   if (Part.Affinity != NoId)
@@ -94,9 +86,8 @@ ColorMask ZoneMoves::colorsToJoin(PieceId Id) const {
 }
 
 // The zone is all that is in one register with the piece.
-Color ZoneMoves::chooseForCopy(PieceId Id, ColorMask Wanted) {
+void ZoneMoves::chooseForCopy(PieceId Id, ColorMask Wanted) {
   Color Which = *BitsOf(Wanted), Own = State.placeOf(Id).Where;
-  Price NewCopies = 0;
   growZone(Id, [&](PieceId, PieceId Next) {
     const Piece &Part = Graph.Pieces[Next];
     if (State.placeOf(Next).Where != Own)
@@ -105,15 +96,13 @@ Color ZoneMoves::chooseForCopy(PieceId Id, ColorMask Wanted) {
     NewCopies += CanFollow ? 0 : Part.Weight;
     return CanFollow;
   });
-  Price Gain = zoneBlame();
-  if (NewCopies >= Gain)
-    return InMemory;
+  if (NewCopies >= zoneBlame())
+    return;
   mergeZoneSpans();
-  Price Limit = CopyOptimism * (Gain - NewCopies);
+  // Blockers often just swap registers, so no estimate rules the move out.
+  Best = Shortlist(1, Forbidden);
   ValueId Owner = Graph.Pieces[Id].Value;
-  return Work.Scan.estimate(Owner, ZoneSpans, Which, Limit).Loss < Limit
-             ? Which
-             : InMemory;
+  Best.add({Which, Work.Scan.estimate(Owner, ZoneSpans, Which, Best.limit())});
 }
 
 // The zone is the stay in memory with the operands at its ends, or if IsWide
@@ -136,26 +125,21 @@ ColorMask ZoneMoves::growSpillZone(PieceId Id, bool IsWide, bool SkipsCold) {
   return Colors;
 }
 
-Color ZoneMoves::chooseForSpill(PieceId Id, unsigned Attempt) {
+void ZoneMoves::chooseForSpill(PieceId Id, unsigned Attempt) {
   const Piece &Part = Graph.Pieces[Id];
   ColorMask Colors = growSpillZone(Id, /*IsWide=*/Attempt % 2,
                                    Attempt < 2 ? Attempt == 0 : Dice.below(2));
-  Price Least = SpillOptimism * zoneBlame();
-  Color Best = InMemory;
+  Best = Shortlist(Limits.Proposals, Limits.Optimism * zoneBlame());
   for (Color Each : BitsOf(Colors)) {
     float Noise = Attempt < 2 ? 1 : 0.5F + Dice.fraction();
-    Price Loss =
-        Noise *
-        Work.Scan.estimate(Part.Value, ZoneSpans, Each, Least / Noise).Loss;
-    if (Loss < Least) {
-      Least = Loss;
-      Best = Each;
-    }
+    Blockers::Estimate InTheWay =
+        Work.Scan.estimate(Part.Value, ZoneSpans, Each, Best.limit() / Noise);
+    InTheWay.Loss *= Noise;
+    Best.add({Each, InTheWay});
   }
-  return Best;
 }
 
-void ZoneMoves::listSeeds(Color Which) {
+llvm::ArrayRef<PieceId> ZoneMoves::seedsFor(Color Which) {
   Seeds = Zone;
   // Values that are copied to or from the zone for free should follow it.
   for (PieceId Id : Zone) {
@@ -174,25 +158,22 @@ void ZoneMoves::listSeeds(Color Which) {
   };
   std::sort(Seeds.begin() + FirstBlocker, Seeds.end(),
             [&](PieceId A, PieceId B) { return Rank(A) < Rank(B); });
+  return Seeds;
 }
 
-llvm::ArrayRef<PieceId> ZoneMoves::propose(PieceId Id, unsigned Attempt) {
+void ZoneMoves::propose(PieceId Id, unsigned Attempt) {
   Zone.assign(1, Id);
-  Color Which = InMemory;
-  if (!State.placeOf(Id).isRegister() || Attempt % 2)
-    Which = chooseForSpill(Id, Attempt);
-  else if (ColorMask Wanted = colorsToJoin(Id))
-    Which = chooseForCopy(Id, Wanted);
-  if (Which == InMemory)
-    return {};
-  listSeeds(Which);
-  return Seeds;
+  Best = {};
+  NewCopies = 0;
+  if (!looksAtCopy(State, Id, Attempt))
+    chooseForSpill(Id, Attempt);
+  else if (ColorMask Wanted = colorsToJoin(State, Id))
+    chooseForCopy(Id, Wanted);
 }
 
 llvm::ArrayRef<PieceId> ZoneMoves::proposeAtRandom(PieceId Id) {
   ColorMask Colors = growSpillZone(Id, /*IsWide=*/true, Dice.below(2));
   if (!Colors)
     return {};
-  listSeeds(Dice.bitOf(Colors));
-  return Seeds;
+  return seedsFor(Dice.bitOf(Colors));
 }

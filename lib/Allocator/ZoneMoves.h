@@ -2,10 +2,23 @@
 #define DLHYBRID_LIB_ALLOCATOR_ZONEMOVES_H
 
 #include "Placer.h"
+#include "SearchLimits.h"
+#include "Shortlist.h"
 
 #include "dlhybrid/Support/Random.h"
 
 namespace dlhybrid {
+
+/// The copies, stores and reloads that a piece's place is to blame for.
+Cost blameOf(const Assignment &State, PieceId Id);
+
+/// The colors at the other end of a copy that a piece in a register pays for.
+ColorMask colorsToJoin(const Assignment &State, PieceId Id);
+
+/// A piece in a register takes turns: its copy, then all that is near it.
+inline bool looksAtCopy(const Assignment &State, PieceId Id, unsigned Attempt) {
+  return State.placeOf(Id).isRegister() && Attempt % 2 == 0;
+}
 
 /// Proposes ways to be rid of a copy, a spill or a reload.
 ///
@@ -14,38 +27,43 @@ namespace dlhybrid {
 /// placed again after it.
 class ZoneMoves {
 public:
-  explicit ZoneMoves(Placer &Work);
+  ZoneMoves(Placer &Work, const SearchLimits &Limits);
 
-  /// The copies, stores and reloads that a piece's place is to blame for.
-  Cost blameOf(PieceId Id) const;
-
-  /// Seeds for Placer::replace(), or none if no move looks worth a try. Later
+  /// Finds a zone, and the registers that look worth a try. Later
   /// attempts are wider and more random.
-  llvm::ArrayRef<PieceId> propose(PieceId Id, unsigned Attempt);
+  void propose(PieceId Id, unsigned Attempt);
+  llvm::ArrayRef<Proposal> proposals() const { return Best.items(); }
+
+  /// Seeds for Placer::replace() that give the zone this color.
+  llvm::ArrayRef<PieceId> seedsFor(Color Which);
 
   /// Seeds that take any register for the piece's zone, promising or not.
   llvm::ArrayRef<PieceId> proposeAtRandom(PieceId Id);
 
   /// The pieces that the last proposal was meant to mend.
   llvm::ArrayRef<PieceId> zone() const { return Zone; }
+  llvm::ArrayRef<Span> zoneSpans() const { return ZoneSpans; }
+  /// What the pieces that cannot follow the zone would pay.
+  Price newCopies() const { return NewCopies; }
 
 private:
-  ColorMask colorsToJoin(PieceId Id) const;
-  Color chooseForCopy(PieceId Id, ColorMask Wanted);
+  void chooseForCopy(PieceId Id, ColorMask Wanted);
   ColorMask growSpillZone(PieceId Id, bool IsWide, bool SkipsCold);
-  Color chooseForSpill(PieceId Id, unsigned Attempt);
+  void chooseForSpill(PieceId Id, unsigned Attempt);
   template <typename Filter> void growZone(PieceId Start, Filter Admits);
   void mergeZoneSpans();
   Price zoneBlame() const;
-  void listSeeds(Color Which);
 
   Placer &Work;
   const Assignment &State;
   const PieceGraph &Graph;
+  const SearchLimits &Limits;
   Random Dice{1};
   std::vector<bool> InZone;
   llvm::SmallVector<PieceId, 64> Zone, Seeds;
   llvm::SmallVector<Span, 32> ZoneSpans;
+  Shortlist Best;
+  Price NewCopies = 0;
 };
 
 } // namespace dlhybrid

@@ -13,11 +13,21 @@ alignas(64) static const unsigned char File[] = {
 
 namespace {
 
+std::unique_ptr<Scorer> scorerAt(const unsigned char *Header) {
+  return createKernelScorer(WeightsHeader::read(Header).shape(),
+                            Header + sizeof(WeightsHeader));
+}
+
 class BuiltinModel final : public Model {
 public:
   std::unique_ptr<Scorer> createScorer() const override {
-    return createKernelScorer(WeightsHeader::read(File).shape(),
-                              File + sizeof(WeightsHeader));
+    return scorerAt(File);
+  }
+  std::unique_ptr<Scorer> createGuide() const override {
+    WeightsHeader First = WeightsHeader::read(File);
+    return First.FormatVersion == FormatWithGuide
+               ? scorerAt(File + First.networkSize())
+               : nullptr;
   }
 };
 

@@ -23,6 +23,9 @@ public:
   std::unique_ptr<Scorer> createScorer() const override {
     return createKernelScorer(Net);
   }
+  std::unique_ptr<Scorer> createGuide() const override {
+    return createKernelGuide(Net);
+  }
 
 private:
   Network Net;

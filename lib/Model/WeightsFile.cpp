@@ -13,28 +13,25 @@ using namespace dlhybrid;
 using namespace llvm;
 
 constexpr StringLiteral Magic = "DLHYBWTS";
-constexpr uint32_t FormatVersion = 1;
 constexpr size_t ChecksumSize = sizeof(uint32_t);
 
-static size_t fileSize(NetworkShape Shape) {
-  return sizeof(WeightsHeader) + Shape.weightCount() * sizeof(float) +
-         ChecksumSize;
+static uint32_t checksumOf(StringRef Body) {
+  return crc32(arrayRefFromStringRef(Body));
 }
 
-static uint32_t checksumOf(StringRef File) {
-  return crc32(arrayRefFromStringRef(File.drop_back(ChecksumSize)));
-}
-
-static Error checkHeader(StringRef Path, const WeightsHeader &Header) {
-  if (Header.FormatVersion != FormatVersion)
-    return fileError(
-        Path, "the weights have format version " + Twine(Header.FormatVersion) +
-                  ", but this release reads version " + Twine(FormatVersion));
-  if (Header.SchemaVersion != FeatureSchemaVersion)
+static Error checkHeader(StringRef Path, const WeightsHeader &Header,
+                         uint32_t Schema) {
+  if (Header.FormatVersion < FormatWithoutGuide ||
+      Header.FormatVersion > FormatWithGuide)
+    return fileError(Path, "the weights have format version " +
+                               Twine(Header.FormatVersion) +
+                               ", but this release reads versions 1 to " +
+                               Twine(FormatWithGuide));
+  if (Header.SchemaVersion != Schema)
     return fileError(Path, "the weights are for feature schema version " +
                                Twine(Header.SchemaVersion) +
                                ", but this release has version " +
-                               Twine(FeatureSchemaVersion));
+                               Twine(Schema));
   if (Header.NodeFeatures != NodeFeatureCount ||
       Header.CandidateFeatures != CandidateFeatureCount ||
       !Header.shape().isValid())
@@ -42,17 +39,28 @@ static Error checkHeader(StringRef Path, const WeightsHeader &Header) {
   return Error::success();
 }
 
-static Error checkBody(StringRef Path, StringRef Bytes, NetworkShape Shape) {
-  size_t Size = fileSize(Shape);
-  if (Bytes.size() != Size)
-    return fileError(Path, Twine("the weights are ") +
-                               (Bytes.size() < Size ? "truncated" : "damaged") +
-                               ": " + Twine(Bytes.size()) +
-                               " bytes instead of " + Twine(Size));
-  if (support::endian::read32le(Bytes.end() - ChecksumSize) !=
-      checksumOf(Bytes))
-    return fileError(Path, "the weights are damaged: wrong checksum");
-  return Error::success();
+/// Takes one network from the front of Bytes.
+static Expected<Network> takeNetwork(StringRef Path, StringRef &Bytes,
+                                     uint32_t Schema) {
+  if (Bytes.size() < sizeof(WeightsHeader))
+    return fileError(Path, "the weights are truncated within a header");
+  WeightsHeader Header = WeightsHeader::read(Bytes.data());
+  if (Error Failure = checkHeader(Path, Header, Schema))
+    return Failure;
+  if (size_t Needed = Header.networkSize() + ChecksumSize;
+      Bytes.size() < Needed)
+    return fileError(Path, "the weights are truncated: " + Twine(Bytes.size()) +
+                               " bytes instead of " + Twine(Needed));
+  Network Net{Header.shape(), std::vector<float>(Header.shape().weightCount())};
+  std::memcpy(Net.Weights.data(), Bytes.drop_front(sizeof Header).data(),
+              Net.Weights.size() * sizeof(float));
+  Bytes = Bytes.drop_front(Header.networkSize());
+  return Net;
+}
+
+static bool isFinite(const Network &Net) {
+  return all_of(Net.Weights,
+                [](float Weight) { return std::isfinite(Weight); });
 }
 
 bool dlhybrid::looksLikeWeights(StringRef Bytes) {
@@ -62,36 +70,55 @@ bool dlhybrid::looksLikeWeights(StringRef Bytes) {
 Expected<Network> dlhybrid::parseWeights(StringRef Path, StringRef Bytes) {
   if (!looksLikeWeights(Bytes))
     return fileError(Path, "not a file of exported weights");
-  if (Bytes.size() < sizeof(WeightsHeader))
-    return fileError(Path, "the weights are truncated within the header");
-  WeightsHeader Header = WeightsHeader::read(Bytes.data());
-  if (Error Failure = checkHeader(Path, Header))
-    return Failure;
-  if (Error Failure = checkBody(Path, Bytes, Header.shape()))
-    return Failure;
-
-  Network Net{Header.shape(), std::vector<float>(Header.shape().weightCount())};
-  std::memcpy(Net.Weights.data(), Bytes.drop_front(sizeof Header).data(),
-              Net.Weights.size() * sizeof(float));
-  if (!all_of(Net.Weights, [](float Weight) { return std::isfinite(Weight); }))
+  StringRef Rest = Bytes;
+  Expected<Network> Net = takeNetwork(Path, Rest, FeatureSchemaVersion);
+  if (!Net)
+    return Net;
+  if (WeightsHeader::read(Bytes.data()).FormatVersion == FormatWithGuide) {
+    StringRef Signature =
+        Bytes.take_front(offsetof(WeightsHeader, SchemaVersion));
+    if (Rest.size() >= sizeof(WeightsHeader) && !Rest.starts_with(Signature))
+      return fileError(Path,
+                       "the weights are damaged: the guide has no header");
+    Expected<Network> Guide = takeNetwork(Path, Rest, GuideSchemaVersion);
+    if (!Guide)
+      return Guide;
+    Net->Guide = std::make_shared<Network>(std::move(*Guide));
+  }
+  if (Rest.size() != ChecksumSize)
+    return fileError(Path,
+                     "the weights are damaged: " + Twine(Bytes.size()) +
+                         " bytes instead of " +
+                         Twine(Bytes.size() - Rest.size() + ChecksumSize));
+  if (support::endian::read32le(Rest.data()) !=
+      checksumOf(Bytes.drop_back(ChecksumSize)))
+    return fileError(Path, "the weights are damaged: wrong checksum");
+  if (!isFinite(*Net) || (Net->Guide && !isFinite(*Net->Guide)))
     return fileError(Path, "a weight is not a finite number");
   return Net;
 }
 
-std::string dlhybrid::serializeWeights(const Network &Net) {
+static void appendNetwork(std::string &Bytes, const Network &Net,
+                          uint32_t Format, uint32_t Schema) {
   WeightsHeader Header{{},
-                       FormatVersion,
-                       FeatureSchemaVersion,
+                       Format,
+                       Schema,
                        NodeFeatureCount,
                        CandidateFeatureCount,
                        Net.Shape.Width,
                        Net.Shape.HeadWidth};
   copy(Magic, Header.Magic);
-  std::string Bytes(fileSize(Net.Shape), '\0');
-  std::memcpy(Bytes.data(), &Header, sizeof Header);
-  std::memcpy(&Bytes[sizeof Header], Net.Weights.data(),
-              Net.Weights.size() * sizeof(float));
-  support::endian::write32le(&Bytes[Bytes.size() - ChecksumSize],
-                             checksumOf(Bytes));
-  return Bytes;
+  Bytes.append(reinterpret_cast<const char *>(&Header), sizeof Header);
+  Bytes.append(reinterpret_cast<const char *>(Net.Weights.data()),
+               Net.Weights.size() * sizeof(float));
+}
+
+std::string dlhybrid::serializeWeights(const Network &Net) {
+  uint32_t Format = Net.Guide ? FormatWithGuide : FormatWithoutGuide;
+  std::string Bytes;
+  appendNetwork(Bytes, Net, Format, FeatureSchemaVersion);
+  if (Net.Guide)
+    appendNetwork(Bytes, *Net.Guide, Format, GuideSchemaVersion);
+  uint32_t Checksum = checksumOf(Bytes);
+  return Bytes.append(reinterpret_cast<const char *>(&Checksum), ChecksumSize);
 }

@@ -10,7 +10,10 @@ namespace dlhybrid {
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
               "the kernel runs the weights as they are stored");
 
-/// The start of a weights file. The weights follow, then a checksum.
+/// Version 1 holds one network, and version 2 its guide as well.
+constexpr uint32_t FormatWithoutGuide = 1, FormatWithGuide = 2;
+
+/// Comes before each network's weights. A checksum ends the file.
 struct WeightsHeader {
   char Magic[8];
   uint32_t FormatVersion;
@@ -27,6 +30,10 @@ struct WeightsHeader {
   }
 
   NetworkShape shape() const { return {Width, HeadWidth}; }
+  /// In bytes, with the weights.
+  size_t networkSize() const {
+    return sizeof(WeightsHeader) + shape().weightCount() * sizeof(float);
+  }
 };
 
 } // namespace dlhybrid

@@ -27,7 +27,7 @@ cl::opt<unsigned> Effort(
 
 cl::opt<PredictorKind> Predictor(
     "dlhybrid-predictor", cl::cat(Category), cl::init(PredictorKind::Lstm),
-    cl::desc("What predicts the colors"),
+    cl::desc("What predicts the colors and guides the search"),
     cl::values(clEnumValN(PredictorKind::Lstm, "lstm", "The model (default)"),
                clEnumValN(PredictorKind::Heuristic, "heuristic",
                           "A hand-written rule")));

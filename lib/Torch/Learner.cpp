@@ -62,9 +62,9 @@ public:
     matrix(Parameter::GateBias).narrow(1, Shape.Width, Shape.Width).fill_(-20);
   }
 
-  Network exported() const {
+  std::vector<float> exported() const {
     const float *First = Weights.data_ptr<float>();
-    return {Shape, {First, First + Weights.numel()}};
+    return {First, First + Weights.numel()};
   }
 
   Tensor Weights;
@@ -173,5 +173,5 @@ Network dlhybrid::learn(const Network &Start, llvm::ArrayRef<Lesson> Lessons,
   }
   if (!Options.Recurrent)
     Net.forgetEarlierNodes();
-  return Net.exported();
+  return {Start.Shape, Net.exported(), Start.Guide};
 }

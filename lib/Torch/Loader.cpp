@@ -54,6 +54,12 @@ void dlhybrid::declareKind(torch::jit::Module &Module, StringRef Kind,
   Module.register_attribute(VersionAttribute, c10::IntType::get(), Version);
 }
 
+std::optional<std::string>
+dlhybrid::declaredKind(const torch::jit::Module &Module) {
+  c10::IValue Stated = Module.attr(KindAttribute, c10::IValue());
+  return Stated.isString() ? std::optional(Stated.toStringRef()) : std::nullopt;
+}
+
 Error dlhybrid::checkVersion(const torch::jit::Module &Module, StringRef Path,
                              int64_t Version) {
   c10::IValue Stated = Module.attr(VersionAttribute, c10::IValue());
@@ -69,17 +75,16 @@ Error dlhybrid::checkVersion(const torch::jit::Module &Module, StringRef Path,
 
 static Expected<std::unique_ptr<Model>>
 createModel(const torch::jit::Module &Module, StringRef Path) {
-  c10::IValue Stated = Module.attr(KindAttribute, c10::IValue());
-  if (!Stated.isString())
+  std::optional<std::string> Kind = declaredKind(Module);
+  if (!Kind)
     return fileError(Path, Twine("TorchScript, but not a DLHybrid model: it "
                                  "has no string attribute ") +
                                KindAttribute);
-  StringRef Kind = Stated.toStringRef();
-  if (Kind == ScorerKind)
+  if (*Kind == ScorerKind)
     return createScorerModel(Module, Path);
-  if (Kind == ColorerKind)
+  if (*Kind == ColorerKind)
     return createColorerModel(Module, Path);
-  return fileError(Path, "unknown kind of model '" + Kind + "'");
+  return fileError(Path, "unknown kind of model '" + *Kind + "'");
 }
 
 Expected<std::unique_ptr<Model>> dlhybrid::parseTorchScript(StringRef Path,

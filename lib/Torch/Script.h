@@ -30,6 +30,7 @@ llvm::Error saveScript(const torch::jit::Module &Module, llvm::StringRef Path);
 /// Sets the attributes by which a file says what it is.
 void declareKind(torch::jit::Module &Module, llvm::StringRef Kind,
                  int64_t Version);
+std::optional<std::string> declaredKind(const torch::jit::Module &Module);
 llvm::Error checkVersion(const torch::jit::Module &Module, llvm::StringRef Path,
                          int64_t Version);
 

@@ -19,6 +19,9 @@ constexpr const char *ParameterNames[ParameterCount] = {
     "gates",  "gate_bias",   "context", "context_bias", "candidate",
     "hidden", "hidden_bias", "output",  "direct"};
 
+/// The name of the optional submodule, and its kind.
+constexpr const char *GuideName = "guide";
+
 constexpr const char *NetworkSource = R"(
 def initial_state(self) -> Tensor:
     return torch.zeros([2, self.gates.size(1) // 4])
@@ -89,45 +92,84 @@ private:
 
 class ScorerModel final : public Model {
 public:
-  ScorerModel(const torch::jit::Module &Module, StringRef Path)
-      : Module(Module), Path(Path) {}
+  ScorerModel(const torch::jit::Module &Module,
+              std::optional<torch::jit::Module> Guide, StringRef Path)
+      : Module(Module), Guide(std::move(Guide)), Path(Path) {}
 
   std::unique_ptr<Scorer> createScorer() const override {
     return std::make_unique<ScriptScorer>(Module, Path);
   }
+  std::unique_ptr<Scorer> createGuide() const override {
+    return Guide ? std::make_unique<ScriptScorer>(*Guide, Path) : nullptr;
+  }
 
 private:
   torch::jit::Module Module;
+  std::optional<torch::jit::Module> Guide;
   std::string Path;
 };
 
 } // namespace
 
-Expected<std::unique_ptr<Model>>
-dlhybrid::createScorerModel(const torch::jit::Module &Module, StringRef Path) {
-  if (Error Failure = checkVersion(Module, Path, FeatureSchemaVersion))
+static std::optional<torch::jit::Module>
+guideOf(const torch::jit::Module &Module) {
+  c10::IValue Member = Module.attr(GuideName, c10::IValue());
+  if (!Member.isModule() || declaredKind(Member.toModule()) != GuideName)
+    return std::nullopt;
+  return Member.toModule();
+}
+
+/// Label names the module in errors.
+static Error checkInterface(const torch::jit::Module &Module, StringRef Label,
+                            int64_t Version) {
+  if (Error Failure = checkVersion(Module, Label, Version))
     return Failure;
-  ScriptScorer Trial(Module, Path);
+  ScriptScorer Trial(Module, Label);
   Step Input{};
   Scores Output;
   while (++Input.CandidateCount <= MaxCandidates)
     if (Error Failure = Trial.tryToScore(Input, Output))
       return Failure;
-  return std::make_unique<ScorerModel>(Module, Path);
+  return Error::success();
+}
+
+static Error checkModel(const torch::jit::Module &Module, StringRef Path) {
+  if (Error Failure = checkInterface(Module, Path, FeatureSchemaVersion))
+    return Failure;
+  if (auto Guide = guideOf(Module))
+    return checkInterface(*Guide, (Path + ": guide").str(), GuideSchemaVersion);
+  return Error::success();
+}
+
+Expected<std::unique_ptr<Model>>
+dlhybrid::createScorerModel(const torch::jit::Module &Module, StringRef Path) {
+  if (Error Failure = checkModel(Module, Path))
+    return Failure;
+  return std::make_unique<ScorerModel>(Module, guideOf(Module), Path);
+}
+
+static void defineNetwork(torch::jit::Module &Module, const Network &Net) {
+  for (unsigned I = 0; I < ParameterCount; ++I) {
+    auto Which = static_cast<Parameter>(I);
+    auto [Rows, Columns] = Net.Shape.sizeOf(Which);
+    Module.register_parameter(ParameterNames[I],
+                              copyToTensor(Net.matrix(Which), {Rows, Columns}),
+                              /*is_buffer=*/false);
+  }
+  Module.define(NetworkSource);
 }
 
 Error dlhybrid::writeTorchScript(const Network &Net, StringRef Path) {
   return catchTorchErrors(Path, [&] {
     torch::jit::Module Module("DLHybridScorer");
     declareKind(Module, ScorerKind, FeatureSchemaVersion);
-    for (unsigned I = 0; I < ParameterCount; ++I) {
-      auto Which = static_cast<Parameter>(I);
-      auto [Rows, Columns] = Net.Shape.sizeOf(Which);
-      Module.register_parameter(
-          ParameterNames[I], copyToTensor(Net.matrix(Which), {Rows, Columns}),
-          /*is_buffer=*/false);
+    defineNetwork(Module, Net);
+    if (Net.Guide) {
+      torch::jit::Module Guide("DLHybridGuide");
+      declareKind(Guide, GuideName, GuideSchemaVersion);
+      defineNetwork(Guide, *Net.Guide);
+      Module.register_module(GuideName, Guide);
     }
-    Module.define(NetworkSource);
     return saveScript(Module, Path);
   });
 }
@@ -152,6 +194,12 @@ static std::optional<Network> networkOf(const torch::jit::Module &Module) {
     std::copy_n(Matrices[I].data_ptr<float>(), Matrices[I].numel(),
                 std::back_inserter(Net.Weights));
   }
+  if (auto Member = guideOf(Module)) {
+    std::optional<Network> Guide = networkOf(*Member);
+    if (!Guide)
+      return std::nullopt;
+    Net.Guide = std::make_shared<Network>(std::move(*Guide));
+  }
   return Net;
 }
 
@@ -164,7 +212,7 @@ Expected<Network> dlhybrid::parseTorchScriptNetwork(StringRef Path,
     std::optional<Network> Net = networkOf(*Module);
     if (!Net)
       return fileError(Path, "not the network that dlhybrid-train trains");
-    if (Error Failure = checkVersion(*Module, Path, FeatureSchemaVersion))
+    if (Error Failure = checkModel(*Module, Path))
       return Failure;
     return std::move(*Net);
   });

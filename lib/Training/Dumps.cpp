@@ -18,6 +18,8 @@ using namespace llvm;
 
 /// Every trial allocates the whole function again.
 constexpr unsigned MaxTrainingNodes = 700;
+/// One function must not fill a whole round.
+constexpr unsigned MaxGuideNodes = 5000;
 /// More would add time and little certainty.
 constexpr uint64_t MaxJudgingNodes = 200000;
 
@@ -133,6 +135,8 @@ Expected<DumpSplit> dlhybrid::splitDumps(ArrayRef<std::string> Programs,
     holdOut(Split);
   else if (Split.Validation.empty())
     return fileError(Validation.front(), "no function here needs a register");
+  copy_if(Split.Training, std::back_inserter(Split.ForGuide),
+          [](const Dump &Each) { return Each.Nodes <= MaxGuideNodes; });
   erase_if(Split.Training,
            [](const Dump &Each) { return Each.Nodes > MaxTrainingNodes; });
   if (Split.Training.empty() || (Validation.empty() && Split.HeldOut.empty()))

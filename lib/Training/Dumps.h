@@ -22,6 +22,8 @@ struct Dump {
 
 struct DumpSplit {
   std::vector<Dump> Training;
+  /// The same, and those too large for trials.
+  std::vector<Dump> ForGuide;
   /// Chooses the best round.
   std::vector<Dump> Validation;
   /// Judges the result. Empty if there are validation programs.

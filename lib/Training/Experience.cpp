@@ -49,7 +49,8 @@ static float eagernessFor(ArrayRef<Decision> Decisions, float Weight,
   return Affordable < MostEager * Promise ? Affordable / Promise : MostEager;
 }
 
-/// The model serves the efforts without a search and with one.
+/// Trials end before the search, whose luck would drown what a choice did. They
+/// tell the model either effort, so that it learns to do the same at both.
 static unsigned drawEffort(Random &Dice) {
   return Dice.below(2) ? DefaultEffort : 0;
 }
@@ -82,10 +83,16 @@ void dlhybrid::explore(const Problem &Input, float Emphasis, const Network &Net,
   }
 }
 
-/// A few costly decisions, whose outcome is often luck, must not drown the
-/// rest.
+/// A few costly decisions must not drown the rest.
 static float temper(float Weight) {
   return std::min(Weight, std::sqrt(Weight));
+}
+
+/// Trials come with the root of the stake, which this takes out again. It stays
+/// linear in the gap, or a rare disaster would look like a bargain.
+static float weightOfGap(float Gap, float Stake) {
+  constexpr float MostWeight = 20;
+  return std::min(std::abs(Gap) / std::sqrt(std::max(Stake, 1.0F)), MostWeight);
 }
 
 static void prefer(Lesson &Result, const Step &Input, unsigned First,
@@ -99,13 +106,13 @@ static void prefer(Lesson &Result, const Step &Input, unsigned First,
 
 /// A tie goes, faintly, to the earlier candidate, which is less work for the
 /// compiler. The model then loses its doubt, and trials go elsewhere.
-static void compare(Lesson &Result, const Step &Input, const Trial &First,
-                    const Trial &Second) {
+static void compare(Lesson &Result, const Step &Input, float Weight,
+                    const Trial &First, const Trial &Second) {
   if (std::max(First.Candidate, Second.Candidate) >= Input.CandidateCount)
     return;
   float Gap = Second.Regret - First.Regret;
   prefer(Result, Input, First.Candidate, Second.Candidate,
-         Gap == 0 ? TieWeight : temper(std::abs(Gap)),
+         Gap == 0 ? TieWeight : weightOfGap(Gap, Input.Stake * Weight),
          Gap == 0 ? First.Candidate < Second.Candidate : Gap > 0);
 }
 
@@ -129,6 +136,7 @@ Lesson dlhybrid::recall(const Problem &Input, float Emphasis,
   SteeredScorer Repeating(Now, Past.Choices);
   Rehearsal(Input, Past.ShrinkWrap, Past.Effort).predict(Repeating);
   Lesson Result;
+  float Weight = weightOf(Input, Emphasis);
   ArrayRef<Trial> Left = Past.Trials;
   for (auto [Made, Choice] : llvm::zip(Now.Decisions, Past.Choices)) {
     ArrayRef<Trial> Here = Left.take_while(
@@ -136,11 +144,11 @@ Lesson dlhybrid::recall(const Problem &Input, float Emphasis,
     Left = Left.drop_front(Here.size());
     Result.Nodes.push_back(Made.Input.Node);
     for (auto [Index, Each] : llvm::enumerate(Here)) {
-      compare(Result, Made.Input, {Each.Node, Choice, 0}, Each);
+      compare(Result, Made.Input, Weight, {Each.Node, Choice, 0}, Each);
       for (const Trial &Earlier : Here.take_front(Index))
-        compare(Result, Made.Input, Earlier, Each);
+        compare(Result, Made.Input, Weight, Earlier, Each);
     }
-    anchor(Result, Made, weightOf(Input, Emphasis), Dice);
+    anchor(Result, Made, Weight, Dice);
   }
   return Result;
 }

@@ -28,9 +28,11 @@ static Expected<Overhead> measureAt(ArrayRef<Dump> Dumps, const Network *Net,
           [&](size_t I, const Problem &Input) {
             auto Predictor =
                 Net ? createKernelScorer(*Net) : createHeuristicScorer();
+            auto Guide = Net ? createKernelGuide(*Net) : nullptr;
             AllocatorOptions Options;
             Options.Effort = Effort;
             Options.Predictor = Predictor.get();
+            Options.Guide = Guide.get();
             Costs[I] = allocate(Input, Options).Result.Total;
           }))
     return Failure;

@@ -1,6 +1,7 @@
 #include "dlhybrid/Training/Trainer.h"
 
 #include "Checkpoint.h"
+#include "MovePractice.h"
 #include "Overhead.h"
 #include "Verdict.h"
 #include "dlhybrid/Allocator/Allocator.h"
@@ -23,9 +24,15 @@ using namespace llvm;
 /// Each round learns from its own trials and from those of the rounds before.
 constexpr unsigned RememberedRounds = 12;
 /// Validation is noisy, so a later round is kept unless it is this much worse.
-constexpr double ValidationNoise = 0.003;
+constexpr double ValidationNoise = 0.002;
 constexpr LearningOptions Imitation{/*Passes=*/12, /*Rate=*/1e-2F};
 constexpr LearningOptions Practice{/*Passes=*/4, /*Rate=*/5e-3F};
+constexpr LearningOptions FirstMoves{/*Passes=*/3, /*Rate=*/1e-2F};
+constexpr LearningOptions LaterMoves{/*Passes=*/3, /*Rate=*/2e-3F};
+/// The guide runs for about every node, and wider ones gained nothing.
+constexpr NetworkShape GuideShape{16, 64};
+/// A search is much quicker than a function's trials, so it gets more nodes.
+constexpr unsigned GuideNodesPerNode = 3;
 
 static Expected<Network> startingNetwork(const TrainingOptions &Options) {
   if (Options.FromScratch)
@@ -48,6 +55,8 @@ static uint64_t recipeOf(const TrainingOptions &Options, const DumpSplit &Split,
       formatv("{0} {1} {2} {3} {4}", Options.Seed, Options.Recurrent,
               Options.NodesPerRound, Options.FromScratch,
               static_cast<int>(Options.FirstTeacher));
+  if (!Options.WithGuide)
+    Text += " no guide";
   for (const std::vector<Dump> *Part : {&Split.Training, &Split.Validation})
     for (const Dump &Each : *Part)
       Text += formatv("/{0} {1} {2}", Each.Program, Each.Nodes,
@@ -72,7 +81,9 @@ private:
   Error exploreDumps();
   void forgetOldExperience();
   Error learnFromMemory();
-  void study(std::vector<Lesson> Lessons, LearningOptions Manner);
+  Error trainGuide();
+  Network study(const Network &Net, std::vector<Lesson> Lessons,
+                LearningOptions Manner) const;
   Error finishRound(const Twine &Name);
   Error writeModel();
 
@@ -110,6 +121,8 @@ Error Trainer::run(const Network &Start) {
     if (Error Failure = exploreDumps())
       return Failure;
     if (Error Failure = learnFromMemory())
+      return Failure;
+    if (Error Failure = trainGuide())
       return Failure;
     if (Error Failure = finishRound("round " + Twine(State.RoundsDone) + "/" +
                                     Twine(Options.Rounds)))
@@ -162,7 +175,7 @@ Error Trainer::imitateTeacher() {
           },
           "imitating"))
     return Failure;
-  study(std::move(Lessons), Imitation);
+  State.Current = study(State.Current, std::move(Lessons), Imitation);
   return Error::success();
 }
 
@@ -205,16 +218,40 @@ Error Trainer::learnFromMemory() {
                                 Memory[I], State.Current, diceFor(-2 - I));
           }))
     return Failure;
-  study(std::move(Lessons), Practice);
+  State.Current = study(State.Current, std::move(Lessons), Practice);
   return Error::success();
 }
 
-void Trainer::study(std::vector<Lesson> Lessons, LearningOptions Manner) {
+// Moves are cheap to make again, so none are kept from round to round.
+Error Trainer::trainGuide() {
+  if (!Options.WithGuide)
+    return Error::success();
+  std::vector<uint32_t> Drawn = drawDumps(
+      Split.ForGuide, uint64_t{GuideNodesPerNode} * Options.NodesPerRound,
+      roundSeed());
+  std::vector<Lesson> Lessons(Drawn.size());
+  if (Error Failure = forEachProblem(
+          Drawn.size(),
+          [&](size_t I) -> StringRef { return Split.ForGuide[Drawn[I]].Path; },
+          [&](size_t I, const Problem &Input) {
+            Lessons[I] = practiceMoves(Input, State.Current, diceFor(I));
+          }))
+    return Failure;
+  std::shared_ptr<const Network> &Guide = State.Current.Guide;
+  Guide = std::make_shared<Network>(
+      Guide ? study(*Guide, std::move(Lessons), LaterMoves)
+            : study(randomNetwork(GuideShape, Options.Seed), std::move(Lessons),
+                    FirstMoves));
+  return Error::success();
+}
+
+Network Trainer::study(const Network &Net, std::vector<Lesson> Lessons,
+                       LearningOptions Manner) const {
   erase_if(Lessons,
            [](const Lesson &Each) { return Each.Preferences.empty(); });
   Manner.Recurrent = Options.Recurrent;
   Manner.Seed = roundSeed();
-  State.Current = learn(State.Current, Lessons, Manner);
+  return learn(Net, Lessons, Manner);
 }
 
 Error Trainer::finishRound(const Twine &Name) {
@@ -223,7 +260,8 @@ Error Trainer::finishRound(const Twine &Name) {
     return Now.takeError();
   double Quick = Now->Quick.relativeTo(Heuristic.Quick);
   double Default = Now->Default.relativeTo(Heuristic.Default);
-  double Blend = (Quick + Default) / 2;
+  // Effort 0 varies far more, and is used far less.
+  double Blend = (Quick + 3 * Default) / 4;
   bool IsKept = Blend < State.BestCost + ValidationNoise;
   if (IsKept)
     State.Best = State.Current;
@@ -257,6 +295,8 @@ Error dlhybrid::trainAllocatorModel(const TrainingOptions &Options,
   Expected<Network> Start = startingNetwork(Options);
   if (!Start)
     return Start.takeError();
+  if (!Options.WithGuide)
+    Start->Guide = nullptr;
   Expected<DumpSplit> Split = splitDumps(Options.Programs, Options.Validation);
   if (!Split)
     return Split.takeError();

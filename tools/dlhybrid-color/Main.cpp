@@ -79,9 +79,9 @@ static Error checkOptions() {
 
 namespace {
 
-class Session {
+class Batch {
 public:
-  explicit Session(std::string ModelFile) : ModelFile(std::move(ModelFile)) {}
+  explicit Batch(std::string ModelFile) : ModelFile(std::move(ModelFile)) {}
 
   /// A file that fails is reported, and the rest go on.
   int run(ArrayRef<std::string> Paths) {
@@ -169,6 +169,6 @@ int main(int Argc, char **Argv) {
     return reportOutcome(std::move(Misuse));
   if (Inputs.empty())
     Inputs.push_back("-");
-  return Session(ModelPath.empty() ? findShippedModel(Argv[0]) : ModelPath)
+  return Batch(ModelPath.empty() ? findShippedModel(Argv[0]) : ModelPath)
       .run(Inputs);
 }

@@ -28,7 +28,8 @@ cl::opt<unsigned> Effort(
     cl::value_desc("0..3"),
     cl::desc("How long to search; 0 only predicts and corrects (default 1)"));
 cl::opt<PredictorKind> Predictor(
-    "predictor", cl::cat(Category), cl::desc("What predicts the colors"),
+    "predictor", cl::cat(Category),
+    cl::desc("What predicts the colors and guides the search"),
     cl::values(clEnumValN(PredictorKind::Lstm, "lstm", "The model (default)"),
                clEnumValN(PredictorKind::Heuristic, "heuristic",
                           "A hand-written rule")));

@@ -55,6 +55,10 @@ static cl::opt<bool> NoRecurrence(
     "no-recurrence",
     cl::desc("Remember nothing between nodes, with --from-scratch"),
     cl::cat(Allocator));
+static cl::opt<bool>
+    NoGuide("no-guide",
+            cl::desc("Leave the search's moves to the hand-written rule"),
+            cl::cat(Allocator));
 static cl::opt<unsigned>
     NodesPerRound("nodes-per-round", cl::init(Defaults.NodesPerRound),
                   cl::desc("The size of a round (default 60000)"),
@@ -91,6 +95,7 @@ static Error runAllocatorTraining() {
   Options.Shape = {LSTMWidth, HeadWidth};
   Options.FirstTeacher = FirstTeacher;
   Options.Recurrent = !NoRecurrence;
+  Options.WithGuide = !NoGuide;
   if (Epochs.getNumOccurrences())
     Options.Rounds = Epochs;
   Options.NodesPerRound = NodesPerRound;

@@ -6,6 +6,8 @@
 #include "dlhybrid/Graph/ColorCorrection.h"
 #include "dlhybrid/Model/Scorer.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 #include <memory>
 
 namespace dlhybrid {
@@ -24,6 +26,11 @@ struct AllocatorOptions {
   bool Simplest = false;
   /// Reports each phase to LLVM's timers.
   bool TimePhases = false;
+  /// Chooses the search's moves. Without one, a hand-written rule does.
+  Scorer *Guide = nullptr;
+  /// For training: is told what each chosen move gained, less the work that it
+  /// took, both in steps of work. A look ends after the move that it finds.
+  llvm::function_ref<void(float Profit)> AfterMove = nullptr;
 };
 
 struct AllocatorStatistics {

@@ -11,10 +11,11 @@ namespace dlhybrid {
 struct PieceGraph;
 
 /// Allocates one problem again and again. Unlike allocate(), it cuts the values
-/// only once, keeps to one place for the frame, and writes no plan.
+/// only once, keeps to one place for the frame, and stops before the search.
 class Rehearsal {
 public:
-  /// ShrinkWrap has no effect on a problem whose frame cannot move.
+  /// ShrinkWrap has no effect on a problem whose frame cannot move. Effort
+  /// is only what the predictor is told.
   Rehearsal(const Problem &Input, bool ShrinkWrap, unsigned Effort);
   ~Rehearsal();
 

@@ -12,7 +12,7 @@ public:
   /// Null means the heuristic. The model must outlive the solver.
   explicit Solver(const Model *Predictor);
 
-  /// Fills in the options' predictor. Fails only if the model does.
+  /// Fills in the options' predictor and guide. Fails only if the model does.
   llvm::Expected<Allocation> solve(const Problem &Task,
                                    AllocatorOptions Options);
 
@@ -20,6 +20,7 @@ private:
   /// One of the two is null.
   std::unique_ptr<Scorer> NodeScorer;
   const GraphColorer *Colorer;
+  std::unique_ptr<Scorer> Guide;
 };
 
 } // namespace dlhybrid

@@ -26,6 +26,11 @@ createKernelScorer(const Network &Net,
   return createKernelScorer(Net.Shape, Net.Weights.data(), Path);
 }
 
+/// Null if the network has no guide.
+inline std::unique_ptr<Scorer> createKernelGuide(const Network &Net) {
+  return Net.Guide ? createKernelScorer(*Net.Guide) : nullptr;
+}
+
 } // namespace dlhybrid
 
 #endif

@@ -11,6 +11,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 namespace dlhybrid {
@@ -85,6 +86,8 @@ struct Network {
   NetworkShape Shape;
   /// All matrices, one after the other.
   std::vector<float> Weights;
+  /// A second network that chooses the search's moves, or null.
+  std::shared_ptr<const Network> Guide = nullptr;
 
   float *matrix(Parameter Which) { return &Weights[Shape.offsetOf(Which)]; }
   const float *matrix(Parameter Which) const {

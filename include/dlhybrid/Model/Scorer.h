@@ -9,6 +9,8 @@ namespace dlhybrid {
 /// Changes whenever a feature changes its meaning. A model states the version
 /// that it was trained for.
 constexpr unsigned FeatureSchemaVersion = 1;
+/// The same for a guide, which scores the search's moves.
+constexpr unsigned GuideSchemaVersion = 1;
 constexpr unsigned NodeFeatureCount = 32;
 constexpr unsigned CandidateFeatureCount = 16;
 constexpr unsigned MaxCandidates = 8;
@@ -16,7 +18,8 @@ constexpr unsigned MaxCandidates = 8;
 using NodeFeatures = std::array<float, NodeFeatureCount>;
 using CandidateFeatures = std::array<float, CandidateFeatureCount>;
 
-/// One node of the interference graph and the colours on offer to it.
+/// One node of the interference graph and the colours on offer to it. For a
+/// guide: one spot of the search and the moves on offer there.
 struct Step {
   NodeFeatures Node;
   std::array<CandidateFeatures, MaxCandidates> Candidates;

@@ -28,6 +28,8 @@ struct TrainingOptions {
   NetworkShape Shape;
   Teacher FirstTeacher = Teacher::Heuristic;
   bool Recurrent = true;
+  /// Otherwise the model leaves the search's moves to the hand-written rule.
+  bool WithGuide = true;
 
   unsigned Rounds = 8;
   /// The nodes walked in a round. Time and memory follow this, not the number

@@ -19,24 +19,27 @@ Result = TypeVar("Result")
 @dataclass(frozen=True)
 class Allocator:
     label: str
-    option: str
+    options: str
     is_ours: bool = False
 
     def flags(self) -> list[str]:
         loading = plugin_flags(PLUGIN) if self.is_ours else []
-        return [*loading, self.option] if self.option else loading
+        return [*loading, *shlex.split(self.options)]
 
 
+EFFORTS = {f"effort{effort}": Allocator(f"effort {effort}", f"-dlhybrid-effort={effort}", True)
+           for effort in range(4)}
 ALLOCATORS = {
     "greedy": Allocator("greedy", ""),
     "tuned": Allocator("tuned greedy", "-regalloc-csr-first-time-cost=16384"),
     "basic": Allocator("basic", "-regalloc=basic"),
     "pbqp": Allocator("PBQP", "-regalloc=pbqp"),
-    **{f"effort{effort}": Allocator(f"effort {effort}", f"-dlhybrid-effort={effort}", True)
-       for effort in range(4)},
+    **EFFORTS,
+    "heuristic0": Allocator("effort 0 without the LSTM",
+                            "-dlhybrid-effort=0 -dlhybrid-predictor=heuristic", True),
     "heuristic": Allocator("effort 1 without the LSTM", "-dlhybrid-predictor=heuristic", True),
     "paper": Allocator("effort 1 with the paper's model",
-                       f"-dlhybrid-model={ROOT / 'models' / 'paper.pt'}", True),
+                       shlex.quote(f"-dlhybrid-model={ROOT / 'models' / 'paper.pt'}"), True),
 }
 # The paper's model needs libtorch, and is slow.
 USUAL = [name for name in ALLOCATORS if name != "paper"]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..toolchain import Failure
 from .compiling import Ratios, Summary
-from .measuring import Allocator
+from .measuring import EFFORTS, Allocator
 
 STYLE = """\
 set logscale x 2
@@ -30,7 +30,7 @@ def data_block(name: str, points: dict[Allocator, Ratios]) -> Iterator[str]:
 
 def panel(target: str, points: dict[Allocator, Ratios]) -> Iterator[str]:
     yield from data_block("llvm", {key: points[key] for key in points if not key.is_ours})
-    yield from data_block("ours", {key: points[key] for key in points if "effort=" in key.option})
+    yield from data_block("ours", {key: points[key] for key in points if key in EFFORTS.values()})
     # Greedy and the low efforts lie close together, so their labels point away from each other.
     labels = "'' using 1:2:3 notitle with labels font ',11'"
     yield f"set title '{target}' noenhanced"

@@ -41,9 +41,11 @@ private:
   Rule ScoreOf;
 };
 
-AllocatorOptions predictedBy(Scorer &Predictor, unsigned Effort) {
+AllocatorOptions predictedBy(Scorer &Predictor, unsigned Effort,
+                             Scorer *Guide = nullptr) {
   AllocatorOptions Options;
   Options.Predictor = &Predictor;
+  Options.Guide = Guide;
   Options.Effort = Effort;
   return Options;
 }
@@ -64,9 +66,11 @@ unsigned effortFor(uint64_t Seed) {
   return Seed % 53 == 0 ? 3 : Seed % 11 == 0 ? 2 : Seed / 12 % 2;
 }
 
-void expectAllSolved(Scorer &Predictor, uint64_t Count) {
+void expectAllSolved(Scorer &Predictor, uint64_t Count,
+                     Scorer *Guide = nullptr) {
   for (uint64_t Seed : seeds(Count))
-    expectSolved(randomProblem(Seed), predictedBy(Predictor, effortFor(Seed)));
+    expectSolved(randomProblem(Seed),
+                 predictedBy(Predictor, effortFor(Seed), Guide));
 }
 
 void expectColorsAreSafe(const std::function<unsigned(ValueId)> &ColorOf) {
@@ -125,7 +129,8 @@ TEST(Plans, AreLegalWithTheHeuristic) {
 }
 
 TEST(Plans, AreLegalWithTheBuiltinModel) {
-  expectAllSolved(*builtinModel().createScorer(), 300);
+  expectAllSolved(*builtinModel().createScorer(), 300,
+                  builtinModel().createGuide().get());
 }
 
 TEST(Plans, AreLegalWhenSimplest) {
@@ -157,6 +162,15 @@ TEST(Plans, AreLegalWithRandomScores) {
   expectAllSolved(Noise, 300);
 }
 
+TEST(Plans, AreLegalWithAnyGuide) {
+  Dice Rng(5);
+  FunctionScorer Noise(
+      [&](unsigned) { return Rng.pick({NAN, INFINITY, 0.F, 1.F}); });
+  FunctionScorer Last([](unsigned Index) { return 1.F * Index; });
+  expectAllSolved(*createHeuristicScorer(), 150, &Noise);
+  expectAllSolved(*createHeuristicScorer(), 50, &Last);
+}
+
 TEST(Plans, AreLegalWithAbstractColors) {
   Dice Rng(3);
   expectColorsAreSafe([](ValueId) { return 0; });
@@ -178,29 +192,84 @@ TEST(Plans, AreLegalForLargeFunctions) {
 }
 
 TEST(Plans, AreTheSameEachTime) {
-  auto Reused = builtinModel().createScorer();
+  const Model &Shipped = builtinModel();
+  auto Reused = Shipped.createScorer(), ReusedGuide = Shipped.createGuide();
   for (uint64_t Seed : seeds(60)) {
     Problem Task = randomProblem(Seed);
-    auto Fresh = builtinModel().createScorer();
-    EXPECT_EQ(
-        flatten(allocate(Task, predictedBy(*Reused, effortFor(Seed))).Result),
-        flatten(allocate(Task, predictedBy(*Fresh, effortFor(Seed))).Result))
+    auto Fresh = Shipped.createScorer(), FreshGuide = Shipped.createGuide();
+    EXPECT_EQ(flatten(allocate(Task, predictedBy(*Reused, effortFor(Seed),
+                                                 ReusedGuide.get()))
+                          .Result),
+              flatten(allocate(Task, predictedBy(*Fresh, effortFor(Seed),
+                                                 FreshGuide.get()))
+                          .Result))
         << Seed;
   }
 }
 
 TEST(Search, NeverRaisesTheCost) {
-  auto Heuristic = createHeuristicScorer();
+  // The real predictors start differently when a search follows.
+  FunctionScorer First([](unsigned Index) { return -1.F * Index; });
+  auto Guide = builtinModel().createGuide();
   for (uint64_t Seed : seeds(100)) {
     Problem Task = randomProblem(Seed);
-    Allocation Plain = allocate(Task, predictedBy(*Heuristic, 0));
+    Allocation Plain = allocate(Task, predictedBy(First, 0));
     Allocation Searched =
-        allocate(Task, predictedBy(*Heuristic, std::max(effortFor(Seed), 1U)));
+        allocate(Task, predictedBy(First, std::max(effortFor(Seed), 1U),
+                                   Seed % 2 ? Guide.get() : nullptr));
     EXPECT_EQ(Plain.Statistics.MovesTried, 0U) << Seed;
     EXPECT_LE(Searched.Result.Total, Plain.Result.Total) << Seed;
     EXPECT_LE(Searched.Result.Total, Searched.Statistics.CostAfterCorrection)
         << Seed;
   }
+}
+
+TEST(Search, MakesNoMoveThatTheGuidePassesOver) {
+  auto Heuristic = createHeuristicScorer();
+  FunctionScorer Passing([](unsigned Index) { return -1.F * Index; });
+  for (uint64_t Seed : seeds(30)) {
+    Allocation Outcome =
+        allocate(randomProblem(Seed), predictedBy(*Heuristic, 1, &Passing));
+    EXPECT_EQ(Outcome.Statistics.MovesTried, 0U) << Seed;
+    EXPECT_EQ(Outcome.Result.Total, Outcome.Statistics.CostAfterCorrection)
+        << Seed;
+  }
+}
+
+TEST(Search, OffersEveryKindOfMoveAndReportsEachThatIsMade) {
+  struct Eager final : Scorer {
+    void reset() override {}
+    void score(const Step &Input, Scores &Output) override {
+      ASSERT_GE(Input.CandidateCount, 2U);
+      auto IsInRange = [](float Feature) {
+        return Feature >= 0 && Feature < 4;
+      };
+      EXPECT_TRUE(llvm::all_of(Input.Node, IsInRange));
+      for (unsigned Index = 0; Index < Input.CandidateCount; ++Index) {
+        EXPECT_TRUE(llvm::all_of(Input.Candidates[Index], IsInRange));
+        EXPECT_EQ(Input.Candidates[Index][0], Index == 0);
+      }
+      Kinds.insert(llvm::find(Input.Node, 1) - Input.Node.begin());
+      ++Offers;
+      Output[1] = 1;
+    }
+    std::set<size_t> Kinds;
+    unsigned Offers = 0;
+  } Guide;
+  unsigned Reports = 0, Profits = 0;
+  auto Count = [&](float Profit) {
+    ++Reports;
+    Profits += Profit > 0;
+  };
+  auto Heuristic = createHeuristicScorer();
+  AllocatorOptions Options = predictedBy(*Heuristic, 1, &Guide);
+  Options.AfterMove = Count;
+  for (uint64_t Seed : seeds(30))
+    allocate(randomProblem(Seed), Options);
+  EXPECT_EQ(Guide.Kinds, (std::set<size_t>{0, 1, 2, 3, 4}));
+  EXPECT_EQ(Reports, Guide.Offers);
+  EXPECT_GT(Profits, 0U);
+  EXPECT_LT(Profits, Reports);
 }
 
 TEST(Correction, AccountsForEveryInvalidEdge) {

@@ -15,9 +15,10 @@ struct ForeignScript {
   std::string Kind = "scorer";
   int Version = FeatureSchemaVersion;
   std::string Result = "candidates[:, 0] + state, state + 1";
+  const ForeignScript *Guide = nullptr;
 
-  std::string bytes() const {
-    torch::jit::Module Module("Foreign");
+  torch::jit::Module module(const char *Name) const {
+    torch::jit::Module Module(Name);
     if (!Kind.empty())
       Module.register_attribute("dlhybrid_kind", c10::StringType::get(), Kind);
     Module.register_attribute("dlhybrid_version", c10::IntType::get(), Version);
@@ -25,8 +26,14 @@ struct ForeignScript {
         "def initial_state(self):\n  return 0\n"
         "def forward(self, node, candidates, state: int):\n  return " +
         Result + "\n");
+    if (Guide)
+      Module.register_module("guide", Guide->module("ForeignGuide"));
+    return Module;
+  }
+
+  std::string bytes() const {
     std::ostringstream Stream;
-    Module.save(Stream);
+    module("Foreign").save(Stream);
     return Stream.str();
   }
 
@@ -60,6 +67,27 @@ TEST(ForeignScript, MustKeepToTheInterface) {
     Script.Result = Result;
     EXPECT_TRUE(Script.isRefused(Cause)) << Result;
   }
+}
+
+TEST(ForeignScript, MayBringAGuideThatKeepsToTheInterface) {
+  ForeignScript Script,
+      Guide{"guide", GuideSchemaVersion, "candidates[:, 1], state"};
+  Script.Guide = &Guide;
+  auto Loaded = llvm::cantFail(parseTorchScript("", Script.bytes()));
+  std::vector<Step> Steps = sampleSteps(1);
+  EXPECT_EQ(scoreAll(*Loaded->createGuide(), Steps)[0][0],
+            Steps[0].Candidates[0][1]);
+  Guide.Result = "node";
+  EXPECT_TRUE(Script.isRefused("guide: forward must return"));
+  Guide.Version = 99;
+  EXPECT_TRUE(Script.isRefused("guide: the model has version 99"));
+}
+
+TEST(ForeignScript, IsNoGuideByNameAlone) {
+  ForeignScript Script, Member{""};
+  Script.Guide = &Member;
+  EXPECT_EQ(llvm::cantFail(parseTorchScript("", Script.bytes()))->createGuide(),
+            nullptr);
 }
 
 TEST(ForeignScript, HasNoWeightsToExport) {

@@ -2,6 +2,7 @@
 #define DLHYBRID_TEST_UNIT_MODEL_MODELFILES_H
 
 #include "dlhybrid/Model/Model.h"
+#include "dlhybrid/Model/Network.h"
 #include "dlhybrid/Support/Files.h"
 
 #include <gtest/gtest.h>
@@ -14,6 +15,13 @@ inline std::string inSourceTree(const char *Path) {
 
 inline std::string contentsOf(const std::string &Path) {
   return llvm::cantFail(readFile(Path))->getBuffer().str();
+}
+
+/// The contents of Inputs/version2.weights and Inputs/guided.pt.
+inline Network smallGuidedNetwork() {
+  Network Net = randomNetwork({16, 16}, 1);
+  Net.Guide = std::make_shared<Network>(randomNetwork({16, 32}, 2));
+  return Net;
 }
 
 /// Whether Result is one line that names File and holds Cause.

@@ -13,19 +13,14 @@ static std::unique_ptr<Model> openScript(const std::string &Path) {
   return cantFail(parseTorchScript(Path, contentsOf(Path)));
 }
 
-static size_t choiceOf(const Step &Input, const Scores &Output) {
-  return std::max_element(Output.begin(),
-                          Output.begin() + Input.CandidateCount) -
-         Output.begin();
-}
-
 static double agreement(Scorer &First, Scorer &Second) {
   std::vector<Step> Steps = sampleSteps(2000);
   std::vector<Scores> Left = scoreAll(First, Steps);
   std::vector<Scores> Right = scoreAll(Second, Steps);
   double Same = 0;
   for (size_t I = 0; I < Steps.size(); ++I)
-    Same += choiceOf(Steps[I], Left[I]) == choiceOf(Steps[I], Right[I]);
+    Same +=
+        bestCandidate(Steps[I], Left[I]) == bestCandidate(Steps[I], Right[I]);
   return Same / Steps.size();
 }
 
@@ -39,6 +34,8 @@ TEST(TorchScript, CommittedWeightsAreThoseOfTheCommittedModule) {
 TEST(TorchScript, AgreesWithTheKernelOnTheCommittedModel) {
   auto Script = openScript(inSourceTree("models/allocator.pt"));
   EXPECT_GE(agreement(*Script->createScorer(), *builtinModel().createScorer()),
+            0.99);
+  EXPECT_GE(agreement(*Script->createGuide(), *builtinModel().createGuide()),
             0.99);
 }
 
@@ -69,6 +66,14 @@ TEST(TorchScript, OpensVersion1) {
   auto Script = openScript(inSourceTree("test/unit/Model/Inputs/version1.pt"));
   Network Net = randomNetwork({16, 16}, 1);
   EXPECT_GE(agreement(*Script->createScorer(), *createKernelScorer(Net)), 0.99);
+  EXPECT_EQ(Script->createGuide(), nullptr);
+}
+
+TEST(TorchScript, OpensAModelWithAGuide) {
+  auto Script = openScript(inSourceTree("test/unit/Model/Inputs/guided.pt"));
+  EXPECT_GE(agreement(*Script->createGuide(),
+                      *createKernelGuide(smallGuidedNetwork())),
+            0.99);
 }
 
 TEST(TorchScript, RefusesTruncatedFiles) {

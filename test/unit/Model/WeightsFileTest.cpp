@@ -27,11 +27,12 @@ TEST(WeightsFile, RoundTrips) {
   EXPECT_EQ(Read.Shape.Width, 48U);
   EXPECT_EQ(Read.Shape.HeadWidth, 16U);
   EXPECT_EQ(Read.Weights, Net.Weights);
+  EXPECT_EQ(Read.Guide, nullptr);
 }
 
 TEST(WeightsFile, RefusesEveryTruncation) {
-  std::string Bytes = serializeWeights(Small);
-  for (size_t Size = 1; Size < Bytes.size(); Size += Size < 40 ? 1 : 97)
+  std::string Bytes = serializeWeights(smallGuidedNetwork());
+  for (size_t Size = 1; Size < Bytes.size(); ++Size)
     EXPECT_TRUE(isRefused(Bytes.substr(0, Size), "truncated")) << Size;
 }
 
@@ -49,6 +50,31 @@ TEST(WeightsFile, NamesTheCause) {
   EXPECT_TRUE(isRefused(serializeWeights(Diverged), "not a finite number"));
 }
 
+TEST(WeightsFile, NamesTheCauseInAGuide) {
+  size_t Header = serializeWeights(Small).size() - 4;
+  for (auto [Offset, Cause] : {std::pair(0, "the guide has no header"),
+                               {12, "feature schema version 9"},
+                               {24, "impossible network size"},
+                               {103, "wrong checksum"}}) {
+    std::string Bytes = serializeWeights(smallGuidedNetwork());
+    Bytes[Header + Offset] = 9;
+    EXPECT_TRUE(isRefused(Bytes, Cause));
+  }
+  Network Diverged = Small, Net = Small;
+  Diverged.Weights[7] = NAN;
+  Net.Guide = std::make_shared<Network>(Diverged);
+  EXPECT_TRUE(isRefused(serializeWeights(Net), "not a finite number"));
+}
+
+TEST(WeightsFile, OpensVersion2) {
+  std::string Path = inSourceTree("test/unit/Model/Inputs/version2.weights");
+  Network Read = cantFail(parseWeights(Path, contentsOf(Path)));
+  EXPECT_EQ(Read.Weights, Small.Weights);
+  ASSERT_NE(Read.Guide, nullptr);
+  EXPECT_EQ(Read.Guide->Weights, smallGuidedNetwork().Guide->Weights);
+  EXPECT_EQ(serializeWeights(Read), contentsOf(Path));
+}
+
 TEST(WeightsFile, OpensVersion1) {
   std::string Path = inSourceTree("test/unit/Model/Inputs/version1.weights");
   EXPECT_EQ(cantFail(parseWeights(Path, contentsOf(Path))).Weights,
@@ -61,6 +87,8 @@ TEST(Model, BuiltinIsTheCommittedWeights) {
   std::vector<Step> Steps = sampleSteps(20);
   EXPECT_EQ(scoreAll(*builtinModel().createScorer(), Steps),
             scoreAll(*cantFail(loadModel(Path))->createScorer(), Steps));
+  EXPECT_EQ(scoreAll(*builtinModel().createGuide(), Steps),
+            scoreAll(*cantFail(loadModel(Path))->createGuide(), Steps));
   EXPECT_EQ(builtinModel().graphColorer(), nullptr);
 }
 

@@ -13,22 +13,31 @@ static Problem realFunction() {
       readProblem(inSourceTree("test/unit/Training/Inputs/pressure.dlhp")));
 }
 
-TEST(Agreement, KernelAndLibtorchOnARealFunction) {
-  std::unique_ptr<Scorer> Kernel = builtinModel().createScorer();
-  RecordingScorer Own(*Kernel);
-  Rehearsal(realFunction(), false, DefaultEffort).predict(Own);
-  ASSERT_GE(Own.Decisions.size(), 100U);
-
-  std::string Path = inSourceTree("models/allocator.pt");
-  auto Script = cantFail(parseTorchScript(Path, contentsOf(Path)));
-  std::unique_ptr<Scorer> Reference = Script->createScorer();
+static double agreementWith(Scorer &Reference, const RecordingScorer &Own) {
   double Same = 0;
   for (const Decision &Made : Own.Decisions) {
     Scores Output;
-    Reference->score(Made.Input, Output);
+    Reference.score(Made.Input, Output);
     Same += bestCandidate(Made.Input, Output) == Made.choice();
   }
-  EXPECT_GE(Same / Own.Decisions.size(), 0.99);
+  return Same / Own.Decisions.size();
+}
+
+TEST(Agreement, KernelAndLibtorchOnARealFunction) {
+  auto Predictor = builtinModel().createScorer(),
+       Guide = builtinModel().createGuide();
+  RecordingScorer Colors(*Predictor), Moves(*Guide);
+  AllocatorOptions Options;
+  Options.Predictor = &Colors;
+  Options.Guide = &Moves;
+  allocate(realFunction(), Options);
+  ASSERT_GE(Colors.Decisions.size(), 100U);
+  ASSERT_GE(Moves.Decisions.size(), 100U);
+
+  std::string Path = inSourceTree("models/allocator.pt");
+  auto Script = cantFail(parseTorchScript(Path, contentsOf(Path)));
+  EXPECT_GE(agreementWith(*Script->createScorer(), Colors), 0.99);
+  EXPECT_GE(agreementWith(*Script->createGuide(), Moves), 0.99);
 }
 
 // Training would otherwise lower the cost of some other pipeline.
@@ -41,6 +50,7 @@ TEST(Agreement, RehearsalAndAllocator) {
   for (Options.Effort = 0; Options.Effort <= DefaultEffort; ++Options.Effort) {
     auto Rehearsed = Rehearsal(Input, false, Options.Effort).run(*Kernel);
     ASSERT_TRUE(Rehearsed);
-    EXPECT_EQ(Rehearsed->Total, allocate(Input, Options).Result.Total);
+    EXPECT_EQ(Rehearsed->Total,
+              allocate(Input, Options).Statistics.CostAfterCorrection);
   }
 }
