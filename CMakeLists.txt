@@ -4,7 +4,7 @@ project(DLHybrid VERSION 0.1.0 LANGUAGES NONE
 
 option(DLHYBRID_WITH_TORCH "Build the parts that need libtorch" ${PROJECT_IS_TOP_LEVEL})
 if(NOT PROJECT_IS_TOP_LEVEL)
-  include(scripts/cmake/Subproject.cmake)
+  include(cmake/Subproject.cmake)
   return()
 endif()
 
@@ -12,7 +12,7 @@ enable_language(C CXX)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-include(scripts/cmake/RequireLLVM.cmake)
+include(cmake/RequireLLVM.cmake)
 
 # The tests are on by default only where they can run.
 find_package(GTest QUIET)
@@ -24,11 +24,11 @@ endif()
 option(DLHYBRID_BUILD_TESTS "Build the test suites" ${can_test})
 option(DLHYBRID_WERROR "Treat compiler warnings as errors" OFF)
 
-include(scripts/cmake/Targets.cmake)
+include(cmake/Targets.cmake)
 dlhybrid_add_subdirectories(lib)
 dlhybrid_add_subdirectories(tools)
-include(scripts/cmake/Install.cmake)
-include(scripts/cmake/Packages.cmake)
+include(cmake/Install.cmake)
+include(cmake/Packages.cmake)
 
 if(DLHYBRID_BUILD_TESTS)
   enable_testing()

@@ -1,35 +1,3 @@
 dlhybrid_add_library(Allocator
-  Allocator.cpp
-  Assignment.cpp
-  Attempt.cpp
-  Blockers.cpp
-  Candidates.cpp
-  Correction.cpp
-  CostModel.cpp
-  Elimination.cpp
-  Features.cpp
-  FrameRegion.cpp
-  Heuristic.cpp
-  InterferenceGraph.cpp
-  Labeling.cpp
-  MoveChooser.cpp
-  MoveFeatures.cpp
-  NodeOrder.cpp
-  Obstacles.cpp
-  Outlook.cpp
-  PieceGraph.cpp
-  Placer.cpp
-  PlanFollower.cpp
-  PlanWriter.cpp
-  Prediction.cpp
-  ProblemFile.cpp
-  Rehearsal.cpp
-  SaveMoves.cpp
-  Search.cpp
-  Seating.cpp
-  Solver.cpp
-  Splitter.cpp
-  Validation.cpp
-  ValueCutter.cpp
-  ZoneMoves.cpp
+  PHASES Problem Pieces Placement Prediction Search Driver
   LINK DLHybridGraph DLHybridSupport)

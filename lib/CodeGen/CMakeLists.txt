@@ -1,21 +1,3 @@
 dlhybrid_add_library(CodeGen
-  AllocatorPass.cpp
-  DebugRepetition.cpp
-  DebugShield.cpp
-  DebugValues.cpp
-  Emission.cpp
-  Extraction.cpp
-  Failure.cpp
-  FoldEmitter.cpp
-  Folding.cpp
-  FrameModel.cpp
-  FunctionContext.cpp
-  Isolation.cpp
-  Numbering.cpp
-  Operands.cpp
-  RegisterFile.cpp
-  Remarks.cpp
-  TargetHints.cpp
-  ValueHomes.cpp
-  ValueSource.cpp
+  PHASES Target Function Debug Extract Emit Driver
   LINK DLHybridAllocator DLHybridModel)

@@ -1,3 +1,1 @@
-dlhybrid_add_library(GraphIO DataSet.cpp Dimacs.cpp Drawing.cpp EdgeList.cpp
-  Graph6.cpp GraphFile.cpp
-  LINK DLHybridAllocator DLHybridGraph DLHybridSupport)
+dlhybrid_add_library(GraphIO GraphFile.cpp LINK DLHybridAllocator DLHybridGraphFormats)

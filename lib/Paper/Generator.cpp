@@ -2,7 +2,7 @@
 
 #include "dlhybrid/Coloring/Greedy.h"
 #include "dlhybrid/Coloring/Refine.h"
-#include "dlhybrid/GraphIO/DataSet.h"
+#include "dlhybrid/GraphFormats/DataSet.h"
 #include "dlhybrid/Support/Files.h"
 #include "dlhybrid/Support/Progress.h"
 

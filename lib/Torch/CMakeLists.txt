@@ -26,8 +26,9 @@ dlhybrid_add_library(Torch
   Loader.cpp
   PaperNetwork.cpp
   PaperTraining.cpp
+  Script.cpp
   ScriptScorer.cpp
-  LINK DLHybridGraphIO DLHybridModel)
+  LINK DLHybridGraphFormats DLHybridModel)
 target_link_libraries(DLHybridTorch PRIVATE DLHybridLibtorch)
 
 # Loaded on demand by loadModel. It takes LLVM from its host, as the plugin does.

@@ -8,6 +8,8 @@
 
 namespace dlhybrid {
 
+constexpr const char *KindAttribute = "dlhybrid_kind";
+
 /// The line of a libtorch message that gives the cause, without its traces.
 std::string causeOf(const std::exception &Thrown);
 

@@ -1,6 +1,6 @@
 #include "dlhybrid/Coloring/Greedy.h"
 #include "dlhybrid/Graph/GraphColorer.h"
-#include "dlhybrid/GraphIO/Drawing.h"
+#include "dlhybrid/GraphFormats/Drawing.h"
 #include "dlhybrid/GraphIO/GraphFile.h"
 #include "dlhybrid/Model/Model.h"
 #include "dlhybrid/Paper/Report.h"

@@ -1,6 +1,6 @@
 #include "dlhybrid/Allocator/ProblemFile.h"
 #include "dlhybrid/Allocator/Solver.h"
-#include "dlhybrid/GraphIO/Drawing.h"
+#include "dlhybrid/GraphFormats/Drawing.h"
 #include "dlhybrid/Replay/Drawing.h"
 #include "dlhybrid/Replay/Report.h"
 #include "dlhybrid/Support/Files.h"

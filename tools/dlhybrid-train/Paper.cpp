@@ -1,6 +1,6 @@
 #include "Paper.h"
 
-#include "dlhybrid/GraphIO/DataSet.h"
+#include "dlhybrid/GraphFormats/DataSet.h"
 #include "dlhybrid/Torch/PaperTraining.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -1,16 +1,3 @@
-// nauty's one-line formats. Its own readers abort on malformed input.
-#ifndef DLHYBRID_GRAPHIO_GRAPH6_H
-#define DLHYBRID_GRAPHIO_GRAPH6_H
-
+// Another name for this header.
+#include "dlhybrid/GraphFormats/Graph6.h"
 #include "dlhybrid/GraphIO/GraphFile.h"
-
-namespace dlhybrid {
-
-/// Reads one line of graph6 or sparse6. Messages give only the cause.
-llvm::Expected<Graph> parseGraph6(llvm::StringRef Line, WarningHandler Warn);
-
-std::string toGraph6(const Graph &G);
-
-} // namespace dlhybrid
-
-#endif

@@ -1,7 +1,7 @@
 #include "dlhybrid/GraphIO/GraphFile.h"
 #include "../Graph/SampleGraphs.h"
-#include "dlhybrid/GraphIO/DataSet.h"
-#include "dlhybrid/GraphIO/Graph6.h"
+#include "dlhybrid/GraphFormats/DataSet.h"
+#include "dlhybrid/GraphFormats/Graph6.h"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,120 @@
+#include "Pieces/FrameRegion.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace dlhybrid;
+
+namespace {
+
+/// Blocks that need a frame because the caller-saved registers run out.
+void markCrowdedBlocks(const Problem &Input, std::vector<bool> &NeedsFrame) {
+  for (auto [BankIndex, TheBank] : llvm::enumerate(Input.Banks)) {
+    std::vector<int> Change(readPoint(Input.positionCount()) + 1);
+    for (const Value &Each : Input.Values) {
+      if (Input.Classes[Each.Class].Bank != BankIndex ||
+          Each.Rematerialize != Remat::Never)
+        continue;
+      for (uint32_t Id = Each.FirstSegment; Id < Each.EndSegment; ++Id) {
+        ++Change[Input.Segments[Id].Begin];
+        --Change[Input.Segments[Id].End];
+      }
+    }
+    int Room = TheBank.LaneNames.size() - llvm::popcount(TheBank.CalleeSaved);
+    for (auto [Id, Each] : llvm::enumerate(Input.Blocks))
+      for (Point At = Each.span().Begin; At < Each.span().End; ++At) {
+        Room -= Change[At];
+        if (Room < 0)
+          NeedsFrame[Id] = true;
+      }
+  }
+}
+
+/// The nearest block that dominates all the marked ones, or NoId.
+BlockId commonDominator(const Problem &Input, const std::vector<bool> &Marked) {
+  auto First = llvm::find(Marked, true);
+  if (First == Marked.end())
+    return NoId;
+  // Number the first block's dominators upwards. Every other block takes the
+  // number at which its own dominators join them.
+  std::vector<BlockId> Chain;
+  std::vector<uint32_t> Joins(Marked.size(), NoId);
+  for (BlockId Id = First - Marked.begin(); Id != NoId;
+       Id = Input.Blocks[Id].Dominator) {
+    Joins[Id] = Chain.size();
+    Chain.push_back(Id);
+  }
+  uint32_t Highest = 0;
+  for (BlockId Id = 0; Id < Marked.size(); ++Id) {
+    if (!Marked[Id])
+      continue;
+    BlockId Known = Id;
+    while (Known != NoId && Joins[Known] == NoId)
+      Known = Input.Blocks[Known].Dominator;
+    if (Known == NoId)
+      return NoId;
+    for (BlockId Step = Id; Step != Known; Step = Input.Blocks[Step].Dominator)
+      Joins[Step] = Joins[Known];
+    Highest = std::max(Highest, Joins[Id]);
+  }
+  return Chain[Highest];
+}
+
+/// The blocks that Start dominates, if they have a single way out.
+std::optional<FrameRegion> regionFrom(const Problem &Input, BlockId Start) {
+  FrameRegion Region{Input.Blocks[Start].Frequency,
+                     std::vector<bool>(Input.Blocks.size())};
+  Region.Blocks[Start] = true;
+  std::vector<BlockId> Pending{Start};
+  BlockId Follower = NoId;
+  unsigned WaysOut = 0;
+  while (!Pending.empty() && WaysOut <= 1) {
+    const Block &Current = Input.Blocks[Pending.back()];
+    Pending.pop_back();
+    WaysOut += Current.Successors.empty();
+    for (BlockId Next : Current.Successors) {
+      BlockId Dominator = Input.Blocks[Next].Dominator;
+      if (Region.Blocks[Next] || Next == Follower)
+        continue;
+      // A block is reached only after its dominator.
+      if (Dominator != NoId && Region.Blocks[Dominator]) {
+        Region.Blocks[Next] = true;
+        Pending.push_back(Next);
+      } else {
+        Follower = Next;
+        ++WaysOut;
+      }
+    }
+  }
+  if (WaysOut != 1)
+    return std::nullopt;
+  return Region;
+}
+
+} // namespace
+
+std::optional<FrameRegion>
+dlhybrid::findShrinkWrappedRegion(const Problem &Input) {
+  if (!Input.CanShrinkWrap || Input.Blocks.size() < 2 ||
+      Input.Blocks.front().NeedsFrame)
+    return std::nullopt;
+  std::vector<bool> NeedsFrame;
+  NeedsFrame.reserve(Input.Blocks.size());
+  for (const Block &Each : Input.Blocks)
+    NeedsFrame.push_back(Each.NeedsFrame || Each.IsAbnormal);
+  markCrowdedBlocks(Input, NeedsFrame);
+
+  // The limit keeps this linear in a function of nested conditions.
+  unsigned TriesLeft = 16;
+  for (BlockId Start = commonDominator(Input, NeedsFrame);
+       Start != NoId && Start != 0 && TriesLeft;
+       Start = Input.Blocks[Start].Dominator) {
+    if (Input.Blocks[Start].LoopDepth || Input.Blocks[Start].IsAbnormal)
+      continue;
+    if (Input.Blocks[Start].Frequency >= 1)
+      break;
+    if (auto Region = regionFrom(Input, Start))
+      return Region;
+    --TriesLeft;
+  }
+  return std::nullopt;
+}

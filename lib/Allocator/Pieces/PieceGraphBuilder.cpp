@@ -1,0 +1,340 @@
+#include "Pieces/PieceGraphBuilder.h"
+#include "Pieces/ValueCutter.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace dlhybrid;
+
+namespace {
+
+/// Added to a stack access outside the frame region. It makes the plan lose to
+/// one that has the frame everywhere.
+constexpr Price OutsideFrame = 64.0F * CostOfFunction;
+
+class PieceGraphBuilder {
+public:
+  PieceGraphBuilder(PieceGraph &Graph, const FrameRegion &Frame)
+      : Graph(Graph), Input(Graph.Input), Frame(Frame), Costs(Input),
+        Fixed(Input, Frame), Cutter(Input, Fixed) {}
+
+  void build();
+
+private:
+  void addClassColors();
+  void priceBlocksAndFrame();
+  void addValue(ValueId Id);
+  void addPieces(ValueId Id, Fragments &Cut);
+  void addOperand(const Value &TheValue, OperandId Id, PieceId Owner);
+  Price foldPrice(const Value &TheValue, const Operand &Use) const;
+  void addLinks(const Value &TheValue, const Fragments &Cut, PieceId First);
+  void addSummary(ValueId Id, const Fragments &Cut);
+  void addGapGroups(ValueId Id);
+  void addFoldConflicts();
+  void addAffinity(const CopyEnd &Own, const CopyEnd &Other);
+
+  const BlockPrices &pricesAt(Position At) const {
+    return Prices[Cutter.blockOf(At)];
+  }
+  bool isAlone(OperandId Id) const { return IsAlone[Id]; }
+
+  PieceGraph &Graph;
+  const Problem &Input;
+  const FrameRegion &Frame;
+  CostModel Costs;
+  FixedInterference Fixed;
+  ValueCutter Cutter;
+  std::vector<BlockPrices> Prices;
+  /// Operands whose piece is nothing but the operand.
+  std::vector<bool> IsAlone;
+  std::vector<PieceId> PieceOfFragment;
+  std::vector<PieceId> Pending;
+};
+
+Price recomputePrice(const Value &TheValue, const BlockPrices &Prices) {
+  return TheValue.Rematerialize == Remat::Load ? Prices.RecomputeLoad
+                                               : Prices.Recompute;
+}
+
+Price reloadPrice(const Value &TheValue, const BlockPrices &Prices) {
+  return TheValue.Rematerialize == Remat::Never
+             ? Prices.Reload
+             : recomputePrice(TheValue, Prices);
+}
+
+void PieceGraphBuilder::build() {
+  addClassColors();
+  priceBlocksAndFrame();
+  // Unused room costs nothing, while growing leaves a hole in the heap.
+  size_t Estimate = 3 * Input.Operands.size() + 2 * Cutter.blocksToCut();
+  Graph.Pieces.reserve(Estimate);
+  Graph.Spans.reserve(2 * Estimate);
+  Graph.Links.reserve(Estimate);
+  Graph.LinksByPiece.reserve(2 * Estimate);
+  Graph.PieceOfOperand.resize(Input.Operands.size());
+  IsAlone.resize(Input.Operands.size());
+  Graph.FirstPiece.push_back(0);
+  for (ValueId Id = 0; Id < Input.Values.size(); ++Id)
+    addValue(Id);
+  addFoldConflicts();
+  for (const Copy &Each : Input.Copies) {
+    addAffinity(Each.To, Each.From);
+    addAffinity(Each.From, Each.To);
+  }
+  for (ValueId Id = 0; Id < Input.Values.size(); ++Id)
+    addGapGroups(Id);
+}
+
+void PieceGraphBuilder::addClassColors() {
+  for (const RegisterClass &Class : Input.Classes) {
+    ClassColors &Colors = Graph.ColorsOfClass.emplace_back();
+    Colors.Class = &Class;
+    for (auto [Which, Lanes] : llvm::enumerate(Class.Lanes)) {
+      if (!Lanes)
+        continue;
+      Colors.Colors |= bitAt(Which);
+      Colors.ColorsAreLanes &= Lanes == bitAt(Which);
+    }
+  }
+}
+
+void PieceGraphBuilder::priceBlocksAndFrame() {
+  for (auto [Id, Each] : llvm::enumerate(Input.Blocks)) {
+    BlockPrices &Here = Prices.emplace_back(Costs.pricesAt(Each.Frequency));
+    if (!Frame.contains(Id))
+      for (Price *Access : {&Here.Store, &Here.Reload, &Here.FoldedRead,
+                            &Here.FoldedWrite, &Here.FoldedUpdate})
+        *Access += OutsideFrame;
+  }
+  BlockPrices AtPrologue = Costs.pricesAt(Frame.Frequency);
+  Graph.SavePrice = AtPrologue.Store + AtPrologue.Reload;
+  for (const Bank &Each : Input.Banks) {
+    auto &Table = Graph.FrameCosts.emplace_back(Each.Frame.size());
+    for (auto [Row, Expenses] : llvm::zip(Table, Each.Frame))
+      for (auto [Cell, Code] : llvm::zip(Row, Expenses))
+        Cell = static_cast<Cost>(Costs.priceOf(Code, Frame.Frequency));
+  }
+}
+
+void PieceGraphBuilder::addValue(ValueId Id) {
+  const Value &TheValue = Input.Values[Id];
+  Fragments &Cut = Cutter.cut(Id);
+  PieceId First = Graph.Pieces.size();
+  addPieces(Id, Cut);
+  Graph.FirstPiece.push_back(Graph.Pieces.size());
+  for (auto [Index, Fragment] : llvm::enumerate(Cut.OfOperand))
+    addOperand(TheValue, TheValue.FirstOperand + Index,
+               PieceOfFragment[Fragment]);
+  addLinks(TheValue, Cut, First);
+  Fixed.restrict(Id, llvm::MutableArrayRef(Graph.Pieces).drop_front(First),
+                 Graph);
+  addSummary(Id, Cut);
+}
+
+void PieceGraphBuilder::addSummary(ValueId Id, const Fragments &Cut) {
+  ValueSummary &Whole = Graph.Summaries.emplace_back();
+  Whole.Allowed = ~ColorMask{0};
+  for (PieceId Each : Graph.piecesOf(Id)) {
+    const Piece &Part = Graph.Pieces[Each];
+    Whole.Allowed &= Part.Allowed;
+    Whole.Weight = std::max(Whole.Weight, Part.Weight);
+    Whole.CrossesClobber |= Part.CrossesClobber;
+  }
+  Whole.FirstSpan = Graph.Spans.size();
+  for (const Fragments::Fragment &Part : Cut.Parts) {
+    Whole.Length += Part.Points.End - Part.Points.Begin;
+    if (Graph.Spans.size() > Whole.FirstSpan &&
+        Graph.Spans.back().End == Part.Points.Begin)
+      Graph.Spans.back().End = Part.Points.End;
+    else
+      Graph.Spans.push_back(Part.Points);
+  }
+  Whole.EndSpan = Graph.Spans.size();
+}
+
+void PieceGraphBuilder::addPieces(ValueId Id, Fragments &Cut) {
+  const ClassColors &Colors = Graph.classColorsOf(Id);
+  PieceId First = Graph.Pieces.size();
+  PieceOfFragment.resize(Cut.Parts.size());
+  for (uint32_t Leader : Cut.FlowOrder) {
+    PieceOfFragment[Leader] = Graph.Pieces.size();
+    Piece &Part = Graph.Pieces.emplace_back();
+    Part.Value = Id;
+    Part.Allowed = Colors.Colors;
+    Part.Bank = Colors.Class->Bank;
+  }
+  for (uint32_t Index = 0; Index < Cut.Parts.size(); ++Index) {
+    PieceOfFragment[Index] = PieceOfFragment[Cut.leaderOf(Index)];
+    Piece &Part = Graph.Pieces[PieceOfFragment[Index]];
+    Part.Weight = std::max(Part.Weight, Prices[Cut.Parts[Index].Block].Copy);
+    ++Part.EndSpan;
+  }
+  uint32_t Next = Graph.Spans.size();
+  for (Piece &Part : llvm::drop_begin(Graph.Pieces, First)) {
+    Part.FirstSpan = Next;
+    Next += std::exchange(Part.EndSpan, Next);
+  }
+  Graph.Spans.resize(Next);
+  for (auto [Fragment, Owner] : llvm::zip(Cut.Parts, PieceOfFragment))
+    Graph.Spans[Graph.Pieces[Owner].EndSpan++] = Fragment.Points;
+}
+
+Price PieceGraphBuilder::foldPrice(const Value &TheValue,
+                                   const Operand &Use) const {
+  const BlockPrices &Here = pricesAt(Use.At);
+  switch (Use.Fold) {
+  case Folding::None:
+    return Forbidden;
+  case Folding::Memory:
+    if (TheValue.Rematerialize != Remat::Never)
+      return Here.FoldedLoad;
+    if (!Use.Writes)
+      return Here.FoldedRead;
+    return Use.Reads ? Here.FoldedUpdate : Here.FoldedWrite;
+  case Folding::Copy:
+    return Use.Writes ? Here.Store : reloadPrice(TheValue, Here);
+  case Folding::Record:
+  case Folding::Undefined:
+  case Folding::Recompute:
+    break;
+  }
+  return 0;
+}
+
+void PieceGraphBuilder::addOperand(const Value &TheValue, OperandId Id,
+                                   PieceId Owner) {
+  const Operand &Use = Input.Operands[Id];
+  Piece &Part = Graph.Pieces[Owner];
+  Graph.PieceOfOperand[Id] = Owner;
+  Span Points = Graph.Spans[Part.FirstSpan];
+  IsAlone[Id] = Part.EndSpan - Part.FirstSpan == 1 &&
+                Points.Begin >= readPoint(Use.At) &&
+                Points.End <= readPoint(Use.At + 1);
+  Part.Allowed &= Use.Allowed;
+  Part.Writes |= Use.Writes && Use.Fold != Folding::Undefined;
+  Part.MemoryPrice =
+      std::min(Part.MemoryPrice + foldPrice(TheValue, Use), Forbidden);
+  if (Use.Fold == Folding::Recompute) {
+    Part.RegisterPrice = recomputePrice(TheValue, pricesAt(Use.At));
+    Graph.Prepaid += static_cast<Cost>(Part.RegisterPrice);
+  }
+}
+
+void PieceGraphBuilder::addLinks(const Value &TheValue, const Fragments &Cut,
+                                 PieceId First) {
+  LinkId FirstLink = Graph.Links.size();
+  bool IsStored = TheValue.Rematerialize == Remat::Never;
+  for (const Fragments::Cut &Each : Cut.Cuts) {
+    PieceId From = PieceOfFragment[Each.From], To = PieceOfFragment[Each.To];
+    if (From == To)
+      continue;
+    const BlockPrices &Here = pricesAt(positionOf(Each.At));
+    Link Joint{From,
+               To,
+               Each.At,
+               Here.Copy,
+               IsStored ? Here.Store : 0,
+               reloadPrice(TheValue, Here)};
+    if (Joint.isInsideInstruction())
+      Joint.Copy = Joint.Reload = Forbidden;
+    else if (!Input.Classes[TheValue.Class].CanCopy)
+      Joint.Copy = Joint.Store + Joint.Reload;
+    Graph.Links.push_back(Joint);
+    ++Graph.Pieces[From].EndLink;
+    ++Graph.Pieces[To].EndLink;
+  }
+  uint32_t Next = Graph.LinksByPiece.size();
+  for (Piece &Part : llvm::drop_begin(Graph.Pieces, First)) {
+    Part.FirstLink = Next;
+    Next += std::exchange(Part.EndLink, Next);
+  }
+  Graph.LinksByPiece.resize(Next);
+  for (LinkId Id = FirstLink; Id < Graph.Links.size(); ++Id)
+    for (PieceId End : {Graph.Links[Id].From, Graph.Links[Id].To})
+      Graph.LinksByPiece[Graph.Pieces[End].EndLink++] = Id;
+}
+
+// An instruction folds one operand at most. An operand that shares its piece
+// with block edges has no other way to be in memory, so it goes first.
+void PieceGraphBuilder::addFoldConflicts() {
+  std::vector<OperandId> Foldable(Input.positionCount(), NoId);
+  for (bool Alone : {false, true})
+    for (auto [Id, Use] : llvm::enumerate(Input.Operands)) {
+      if (isAlone(Id) != Alone ||
+          (Use.Fold != Folding::Memory && Use.Fold != Folding::Copy))
+        continue;
+      OperandId &First = Foldable[Use.At];
+      if (First == NoId) {
+        First = Id;
+        continue;
+      }
+      PieceId Own = Graph.PieceOfOperand[Id];
+      PieceId Other = Graph.PieceOfOperand[First];
+      if (!isAlone(First) || Graph.Pieces[Other].FoldConflict != NoId ||
+          Graph.Pieces[Other].Value == Graph.Pieces[Own].Value) {
+        Graph.Pieces[Own].MemoryPrice = Forbidden;
+        continue;
+      }
+      Graph.Pieces[Own].FoldConflict = Other;
+      Graph.Pieces[Other].FoldConflict = Own;
+    }
+}
+
+void PieceGraphBuilder::addAffinity(const CopyEnd &Own, const CopyEnd &Other) {
+  if (Own.Operand == NoId || !isAlone(Own.Operand) ||
+      (Other.Operand != NoId && !isAlone(Other.Operand)))
+    return;
+  PieceId Partner =
+      Other.Operand == NoId ? NoId : Graph.PieceOfOperand[Other.Operand];
+  Graph.Pieces[Graph.PieceOfOperand[Own.Operand]].Affinity =
+      Graph.Affinities.size();
+  Graph.Affinities.push_back({Partner, Own.Lanes, Other.Lanes,
+                              pricesAt(Input.Operands[Own.Operand].At).Copy});
+}
+
+void PieceGraphBuilder::addGapGroups(ValueId Id) {
+  auto IsGap = [](const Piece &Part) {
+    return Part.MemoryPrice == 0 && !Part.Writes;
+  };
+  Price StoresAtWrites = 0;
+  for (PieceId Each : Graph.piecesOf(Id))
+    if (Graph.Pieces[Each].Writes)
+      for (LinkId Out : Graph.linksOf(Graph.Pieces[Each]))
+        if (Graph.Links[Out].From == Each)
+          StoresAtWrites += Graph.Links[Out].Store;
+
+  for (PieceId Start : Graph.piecesOf(Id)) {
+    if (!IsGap(Graph.Pieces[Start]) || Graph.Pieces[Start].Gaps != NoId)
+      continue;
+    GapGroup Sum;
+    Graph.Pieces[Start].Gaps = Graph.GapGroups.size();
+    for (Pending.assign(1, Start); !Pending.empty();) {
+      PieceId Current = Pending.back();
+      Pending.pop_back();
+      for (LinkId Index : Graph.linksOf(Graph.Pieces[Current])) {
+        const Link &Joint = Graph.Links[Index];
+        Piece &Next = Graph.Pieces[Joint.other(Current)];
+        if (!IsGap(Next) && Joint.To == Current) {
+          Sum.Stores += Joint.Store;
+        } else if (!IsGap(Next)) {
+          Sum.Reloads += std::min(Joint.Reload, Next.MemoryPrice);
+        } else if (Next.Gaps == NoId) {
+          Next.Gaps = Graph.GapGroups.size();
+          Pending.push_back(Joint.other(Current));
+        }
+      }
+    }
+    Sum.Stores = std::min(Sum.Stores, StoresAtWrites);
+    Graph.GapGroups.push_back(Sum);
+    Graph.Summaries[Id].SpillPrice += Sum.Reloads;
+  }
+  Graph.Summaries[Id].SpillPrice += StoresAtWrites;
+}
+
+} // namespace
+
+PieceGraph dlhybrid::buildPieceGraph(const Problem &Input,
+                                     const FrameRegion &Frame) {
+  PieceGraph Graph(Input);
+  PieceGraphBuilder(Graph, Frame).build();
+  return Graph;
+}

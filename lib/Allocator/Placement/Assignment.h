@@ -1,0 +1,135 @@
+#ifndef DLHYBRID_LIB_ALLOCATOR_PLACEMENT_ASSIGNMENT_H
+#define DLHYBRID_LIB_ALLOCATOR_PLACEMENT_ASSIGNMENT_H
+
+#include "Pieces/MaskTimeline.h"
+#include "Placement/Place.h"
+
+#include <memory>
+
+namespace dlhybrid {
+
+/// A place for each piece, with its exact cost and a way back. No two pieces
+/// ever hold one lane at one point.
+class Assignment {
+public:
+  explicit Assignment(const PieceGraph &Graph);
+
+  Place placeOf(PieceId Id) const { return Places[Id]; }
+  const std::vector<Place> &places() const { return Places; }
+  void set(PieceId Id, Place To);
+  void setValue(ValueId Id, Place To);
+
+  /// The cost of all that is placed, with the frame.
+  Cost total() const { return CodeCost + frameCost(); }
+  /// A copy between two values counts for both.
+  Cost costOf(ValueId Id) const { return ValueCosts[Id]; }
+  /// What the piece's own operands cost at a place, with their copy.
+  Cost costOfPiece(PieceId Id, Place At) const;
+
+  /// The lane in which the other side of a copy is, or NoId.
+  uint32_t partnerLane(const Affinity &Copy) const;
+  /// The colors with which a piece's copy vanishes.
+  ColorMask wantedColors(const Piece &Part) const;
+
+  ColorMask freeColors(const Piece &Part) const {
+    return Part.Allowed &
+           ~Graph.classColorsOf(Part.Value)
+                .colorsTouching(busyLanes(Part.Bank, Graph.spansOf(Part)));
+  }
+  /// The colors that are free for all of a value. Those it holds are not.
+  ColorMask freeColorsOfValue(ValueId Id) const;
+  bool canBeInMemory(const Piece &Part) const {
+    return !Part.needsRegister() &&
+           (Part.FoldConflict == NoId ||
+            Places[Part.FoldConflict].Where != InMemory);
+  }
+
+  /// Calls Visit with the pieces that hold a lane, until it returns false. It
+  /// may see a piece more than once.
+  template <typename Visitor>
+  bool forEachHolder(unsigned BankIndex, unsigned Lane, Span Points,
+                     Visitor Visit) const;
+
+  /// The callee-saved lanes that nothing uses yet.
+  LaneMask unsavedLanes(unsigned BankIndex) const {
+    return Graph.Input.Banks[BankIndex].CalleeSaved & ~Banks[BankIndex].Used;
+  }
+  /// What the frame would cost more with more lanes saved, or with fewer.
+  Cost costOfSaving(unsigned BankIndex, int MoreLanes) const;
+  /// The colors of a value's class that would need another register saved.
+  ColorMask unsavedColors(ValueId Id) const {
+    const ClassColors &Colors = Graph.classColorsOf(Id);
+    return Colors.colorsTouching(unsavedLanes(Colors.Class->Bank));
+  }
+  unsigned slotCount() const { return SlotCount; }
+
+  /// Edits are recorded from the first checkpoint until commit().
+  size_t checkpoint();
+  void rollBack(size_t Checkpoint);
+  void commit();
+  /// Each recorded edit's piece, and where it was before.
+  llvm::ArrayRef<std::pair<PieceId, Place>> edits() const { return Journal; }
+
+  /// Steps taken so far. Budgets count these, never time.
+  uint64_t work() const { return Work; }
+  void addWork(uint64_t Steps) const { Work += Steps; }
+
+  const PieceGraph &Graph;
+
+private:
+  struct BankState {
+    MaskTimeline Busy;
+    /// By lane, then by point. Meaningful only where Busy says so.
+    std::unique_ptr<PieceId[]> Holders;
+    std::array<uint32_t, MaxLanes> PiecesInLane{};
+    LaneMask Used = 0;
+  };
+
+  LaneMask busyLanes(unsigned BankIndex, llvm::ArrayRef<Span> Spans) const;
+  void apply(PieceId Id, Place To);
+  void occupy(PieceId Id, Color Which);
+  void release(PieceId Id, Color Which);
+  void countMemoryPiece(ValueId Id, int Change);
+  Cost costOfCopy(const Piece &Part, Place At) const;
+  Cost frameCost(unsigned BankIndex, int MoreLanes) const;
+  Cost frameCost() const;
+
+  size_t PointCount;
+  std::vector<Place> Places;
+  std::vector<BankState> Banks;
+  std::vector<Cost> ValueCosts;
+  std::vector<uint32_t> PiecesInMemory;
+  unsigned SlotCount = 0;
+  Cost CodeCost = 0;
+  std::vector<std::pair<PieceId, Place>> Journal;
+  bool IsRecording = false;
+  mutable uint64_t Work = 0;
+};
+
+template <typename Visitor>
+bool Assignment::forEachHolder(unsigned BankIndex, unsigned Lane, Span Points,
+                               Visitor Visit) const {
+  const BankState &State = Banks[BankIndex];
+  const PieceId *Holders = &State.Holders[Lane * PointCount];
+  Work += 1 + (Points.End - Points.Begin) / 64;
+  for (Point At = Points.Begin; At < Points.End; ++At) {
+    if (!(State.Busy.at(At) & bitAt(Lane)))
+      continue;
+    PieceId Id = Holders[At];
+    ++Work;
+    if (!Visit(Id))
+      return false;
+    Span First = Graph.Spans[Graph.Pieces[Id].FirstSpan];
+    if (First.Begin <= At && At < First.End)
+      At = First.End - 1;
+    else
+      while (At + 1 < Points.End && (State.Busy.at(At + 1) & bitAt(Lane)) &&
+             Holders[At + 1] == Id)
+        ++At;
+  }
+  return true;
+}
+
+} // namespace dlhybrid
+
+#endif

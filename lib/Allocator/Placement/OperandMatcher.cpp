@@ -1,0 +1,118 @@
+#include "Placement/OperandMatcher.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace dlhybrid;
+
+/// Only impossible inline assembly comes near it.
+static constexpr unsigned MaxMatchingSteps = 20000;
+
+PieceId OperandMatcher::makeRoom(llvm::ArrayRef<PieceId> Pieces,
+                                 LaneMask Banned,
+                                 llvm::SmallVectorImpl<PieceId> &Moved) {
+  Touched = &Moved;
+  PieceId Homeless = NoId;
+  for (PieceId Id : Pieces) {
+    if (State.canBeInMemory(State.Graph.Pieces[Id]))
+      continue;
+    // Trying each lane once finds any matching of single lanes at one point.
+    // Tuples, and operands at different points, need backtracking.
+    bool IsSeated = false;
+    for (bool Thorough : {false, true}) {
+      Backtracks = Thorough;
+      StepsLeft = MaxMatchingSteps;
+      LaneMask Taken = Banned;
+      IsSeated = IsSeated || seat(Id, Taken);
+    }
+    if (!IsSeated) {
+      Homeless = Id;
+      break;
+    }
+  }
+  for (PieceId Id : Pieces)
+    State.set(Id, Place());
+  return Homeless;
+}
+
+Price OperandMatcher::lossAt(PieceId Id, Color Which) const {
+  const PieceGraph &Graph = State.Graph;
+  const Piece &Part = Graph.Pieces[Id];
+  llvm::SmallVector<PieceId, 4> InTheWay;
+  Scan.collect(Part.Value, Graph.spansOf(Part), Which, InTheWay);
+  Price Loss = State.costOfPiece(Id, {Which, false});
+  if (State.unsavedColors(Part.Value) & bitAt(Which))
+    Loss += std::max<Cost>(State.costOfSaving(Part.Bank, 1), 0);
+  for (PieceId Other : InTheWay)
+    Loss += State.canBeInMemory(Graph.Pieces[Other]) ? Scan.spillLoss(Other)
+                                                     : Forbidden;
+  return Loss;
+}
+
+bool OperandMatcher::seat(PieceId Id, LaneMask &Taken) {
+  const Piece &Part = State.Graph.Pieces[Id];
+  const ClassColors &Colors = State.Graph.classColorsOf(Part.Value);
+  if (ColorMask Free = State.freeColors(Part) & ~Colors.colorsTouching(Taken)) {
+    ColorMask Paid = Free & ~State.unsavedColors(Part.Value);
+    moveTo(Id, {*BitsOf(Paid ? Paid : Free), false});
+    return true;
+  }
+  llvm::SmallVector<std::pair<Price, Color>, 32> Choices;
+  for (Color Which : BitsOf(Part.Allowed & ~Colors.colorsTouching(Taken)))
+    Choices.emplace_back(lossAt(Id, Which), Which);
+  llvm::sort(Choices);
+  for (auto [Loss, Which] : Choices) {
+    if (Colors.lanesOf(Which) & Taken)
+      continue;
+    if (!StepsLeft)
+      break;
+    --StepsLeft;
+    size_t Checkpoint = State.checkpoint(), TouchedCount = Touched->size();
+    if (!Backtracks)
+      Taken |= Colors.lanesOf(Which);
+    Path.push_back(Id);
+    bool IsSeated = seatAt(Id, Which, Taken);
+    Path.pop_back();
+    if (IsSeated)
+      return true;
+    State.rollBack(Checkpoint);
+    Touched->truncate(TouchedCount);
+  }
+  return false;
+}
+
+bool OperandMatcher::seatAt(PieceId Id, Color Which, LaneMask &Taken) {
+  const PieceGraph &Graph = State.Graph;
+  const Piece &Part = Graph.Pieces[Id];
+  llvm::SmallVector<PieceId, 4> InTheWay, Homeless;
+  Scan.collect(Part.Value, Graph.spansOf(Part), Which, InTheWay);
+  if (llvm::any_of(InTheWay,
+                   [&](PieceId Other) { return is_contained(Path, Other); }))
+    return false;
+  for (PieceId Other : InTheWay) {
+    if (!State.placeOf(Other).isRegister())
+      continue;
+    Touched->push_back(Other);
+    if (State.canBeInMemory(Graph.Pieces[Other])) {
+      moveTo(Other, Place::memory());
+    } else {
+      State.set(Other, Place());
+      Homeless.push_back(Other);
+    }
+  }
+  moveTo(Id, {Which, false});
+  return llvm::all_of(Homeless,
+                      [&](PieceId Other) { return seat(Other, Taken); });
+}
+
+// What follows a read inside its instruction cannot stay in another register.
+void OperandMatcher::moveTo(PieceId Id, Place To) {
+  State.set(Id, To);
+  for (LinkId Index : State.Graph.linksOf(State.Graph.Pieces[Id])) {
+    const Link &Joint = State.Graph.Links[Index];
+    if (!Joint.isInsideInstruction() || Joint.From != Id)
+      continue;
+    Place Next = State.placeOf(Joint.To);
+    if (Next.isRegister() && Next.Where != To.Where)
+      State.set(Joint.To, Place::memory());
+  }
+}

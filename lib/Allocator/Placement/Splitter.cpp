@@ -1,0 +1,126 @@
+#include "Placement/Splitter.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace dlhybrid;
+using llvm::ArrayRef;
+
+Window dlhybrid::wholeValue(const PieceGraph &Graph, ValueId Id) {
+  auto Pieces = Graph.piecesOf(Id);
+  return Window(Pieces.begin(), Pieces.end());
+}
+
+Splitter::Splitter(Assignment &State)
+    : Banned(State.Graph.Input.Banks.size()), Granted(Banned.size()),
+      State(State), Graph(State.Graph), NodeOf(Graph.Pieces.size(), NoId) {}
+
+void Splitter::describe(ArrayRef<PieceId> Pieces, bool IgnoreOthers) {
+  Labels.clear();
+  Free.clear();
+  for (auto [Index, Id] : llvm::enumerate(Pieces))
+    NodeOf[Id] = Index;
+  for (PieceId Id : Pieces) {
+    const Piece &Part = Graph.Pieces[Id];
+    Free.push_back(IgnoreOthers ? Part.Allowed : State.freeColors(Part));
+    PlacementProblem::Node &Node = Labels.addNode();
+    // A value that needs no store might as well count as stored.
+    Node.MayBeStored = !Part.Writes;
+    Node.MayBeUnstored =
+        Part.Writes ||
+        Graph.Input.Values[Part.Value].Rematerialize == Remat::Never;
+    Node.Weight = Part.Weight;
+    Node.RegisterPrice = Part.RegisterPrice;
+    Node.MemoryPrice = IgnoreOthers || State.canBeInMemory(Part)
+                           ? Part.MemoryPrice
+                           : Forbidden;
+    if (Part.Affinity != NoId) {
+      const Affinity &Copy = Graph.Affinities[Part.Affinity];
+      if ((!IgnoreOthers || Copy.Partner == NoId) &&
+          State.partnerLane(Copy) != NoId) {
+        Node.Wanted = State.wantedColors(Part);
+        Node.CopyPrice = Copy.Copy;
+      }
+    }
+    for (LinkId Index : Graph.linksOf(Part)) {
+      const Link &Joint = Graph.Links[Index];
+      PieceId Other = Joint.other(Id);
+      if (NodeOf[Other] == NoId) {
+        if (State.placeOf(Other).isPlaced())
+          Labels.addBorder(Joint, Joint.To == Id, State.placeOf(Other));
+      } else if (Other < Id) {
+        Labels.addEdge(Joint, Joint.To == Id, NodeOf[Other]);
+      }
+    }
+  }
+  for (PieceId Id : Pieces)
+    NodeOf[Id] = NoId;
+  State.addWork(Pieces.size() + Labels.linkCount() / 2);
+}
+
+bool Splitter::solve(ArrayRef<PieceId> Pieces, LaneMask Excluded,
+                     Solution &Result) {
+  const ClassColors &Colors =
+      Graph.classColorsOf(Graph.Pieces[Pieces.front()].Value);
+  LaneMask CalleeSaved = Graph.Input.Banks[Colors.Class->Bank].CalleeSaved;
+  ColorMask Usable = ~Colors.colorsTouching(Excluded);
+  for (auto [Index, Mask] : llvm::enumerate(Free))
+    Labels.node(Index).Free = Mask & Usable;
+  Result.Places.resize(Pieces.size());
+  PlacementProblem::Outcome Found =
+      Labels.solve(~Colors.colorsTouching(CalleeSaved), Result.Places);
+  State.addWork(Found.Work);
+  if (!Found.IsFeasible)
+    return false;
+  Result.Total = Found.Total;
+  Result.Lanes = 0;
+  for (Color Each : BitsOf(Found.Colors))
+    Result.Lanes |= Colors.lanesOf(Each);
+  return true;
+}
+
+// Unused callee-saved registers are all alike, apart from what the pieces
+// allow.
+LaneMask Splitter::nextLanesToSave(ArrayRef<PieceId> Pieces,
+                                   LaneMask Unsaved) const {
+  const ClassColors &Colors =
+      Graph.classColorsOf(Graph.Pieces[Pieces.front()].Value);
+  ColorMask Best = Colors.colorsTouching(Unsaved);
+  bool IsUseful = false;
+  for (ColorMask Mask : Free)
+    if (Mask & Best) {
+      Best &= Mask;
+      IsUseful = true;
+    }
+  return IsUseful ? Colors.lanesOf(*BitsOf(Best)) & Unsaved : 0;
+}
+
+bool Splitter::place(ArrayRef<PieceId> Pieces) {
+  unsigned BankIndex = Graph.Pieces[Pieces.front()].Bank;
+  LaneMask Avoided = Banned[BankIndex];
+  LaneMask Unsaved =
+      State.unsavedLanes(BankIndex) & ~Granted[BankIndex] & ~Avoided;
+  describe(Pieces, /*IgnoreOthers=*/false);
+  const Solution *Best =
+      solve(Pieces, Avoided | Unsaved, Plain) ? &Plain : nullptr;
+
+  if (LaneMask More = MaySave ? nextLanesToSave(Pieces, Unsaved) : 0) {
+    Cost Saves = State.costOfSaving(BankIndex, llvm::popcount(More));
+    bool MayPay = !Best || Plain.Total > std::max<Cost>(Saves, 0);
+    if (MayPay && solve(Pieces, Avoided | (Unsaved & ~More), Saving) &&
+        (!Best || Saving.Total + std::max<Cost>(Saves, 0) < Plain.Total))
+      Best = &Saving;
+    if (!Best && solve(Pieces, Avoided, Saving))
+      Best = &Saving;
+  }
+  if (!Best)
+    return false;
+  for (auto [Id, At] : llvm::zip(Pieces, Best->Places))
+    State.set(Id, At);
+  return true;
+}
+
+Cost Splitter::idealCost(ValueId Id) {
+  Window Pieces = wholeValue(Graph, Id);
+  describe(Pieces, /*IgnoreOthers=*/true);
+  return solve(Pieces, /*Excluded=*/0, Plain) ? Plain.Total : 0;
+}

@@ -1,0 +1,59 @@
+#ifndef DLHYBRID_LIB_ALLOCATOR_PLACEMENT_SPLITTER_H
+#define DLHYBRID_LIB_ALLOCATOR_PLACEMENT_SPLITTER_H
+
+#include "Placement/Assignment.h"
+#include "Placement/PlacementProblem.h"
+
+namespace dlhybrid {
+
+/// Pieces of one value, sorted. With a piece it holds those that follow it
+/// inside an instruction.
+using Window = llvm::SmallVector<PieceId, 32>;
+
+Window wholeValue(const PieceGraph &Graph, ValueId Id);
+
+/// Finds the cheapest places for some of a value's pieces, given all the rest.
+/// This is live-range splitting, spill placement and coloring in one.
+class Splitter {
+public:
+  struct Solution {
+    llvm::SmallVector<Place, 32> Places;
+    /// Without the frame.
+    Cost Total = 0;
+    LaneMask Lanes = 0;
+  };
+
+  explicit Splitter(Assignment &State);
+
+  /// Places an unplaced window in free registers and memory. It saves one more
+  /// callee-saved register if that pays. It fails, and changes nothing, if an
+  /// operand finds no register.
+  bool place(llvm::ArrayRef<PieceId> Pieces);
+
+  /// The least that a value could cost if no other were in its way.
+  Cost idealCost(ValueId Id);
+
+  /// Lanes, by bank, that place() must avoid, and that it takes as saved.
+  std::vector<LaneMask> Banned, Granted;
+  /// Whether place() may save another register.
+  bool MaySave = true;
+
+private:
+  void describe(llvm::ArrayRef<PieceId> Pieces, bool IgnoreOthers);
+  bool solve(llvm::ArrayRef<PieceId> Pieces, LaneMask Excluded,
+             Solution &Result);
+  LaneMask nextLanesToSave(llvm::ArrayRef<PieceId> Pieces,
+                           LaneMask Unsaved) const;
+
+  Assignment &State;
+  const PieceGraph &Graph;
+  PlacementProblem Labels;
+  /// A piece's index in the window at hand, or NoId.
+  std::vector<uint32_t> NodeOf;
+  std::vector<ColorMask> Free;
+  Solution Plain, Saving;
+};
+
+} // namespace dlhybrid
+
+#endif

@@ -1,0 +1,63 @@
+// Two of LLVM's later AArch64 passes take a DBG_VALUE for code, so that -g
+// changes what they do. Splitting makes many DBG_VALUEs, and this pass keeps
+// them out of the two places that matter.
+#include "Debug/DebugValues.h"
+
+#include "llvm/CodeGen/MachineFunctionPass.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+namespace {
+
+/// The scheduler pins the instruction just before a CFI directive, and does not
+/// look past a DBG_VALUE for it.
+void moveAfterDirectives(MachineBasicBlock &Block) {
+  for (MachineInstr &MI : make_early_inc_range(Block)) {
+    if (!MI.isCFIInstruction())
+      continue;
+    MachineBasicBlock::iterator First = MI;
+    while (First != Block.begin() && std::prev(First)->isDebugInstr())
+      --First;
+    Block.splice(First, &Block, MI);
+  }
+}
+
+/// The load/store optimiser counts the registers in a block's first instruction
+/// as used. An undefined value names none, and the real one replaces it at
+/// once.
+void startWithoutRegister(MachineBasicBlock &Block) {
+  if (Block.empty() || !Block.front().isDebugValue())
+    return;
+  MachineInstr *Undefined =
+      Block.getParent()->CloneMachineInstr(&Block.front());
+  Undefined->setDebugValueUndef();
+  Block.insert(Block.begin(), Undefined);
+}
+
+struct DebugShield : MachineFunctionPass {
+  static inline char ID = 0;
+  DebugShield() : MachineFunctionPass(ID) {}
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    if (!usesDebugValues(MF))
+      return false;
+    for (MachineBasicBlock &Block : MF) {
+      moveAfterDirectives(Block);
+      startWithoutRegister(Block);
+    }
+    return true;
+  }
+};
+
+RegisterPass<DebugShield> Registration("dlhybrid-shield-debug-values",
+                                       "Keep debug values from changing code");
+
+} // namespace
+
+char &dlhybrid::DebugShieldID = DebugShield::ID;

@@ -1,0 +1,27 @@
+// Tells debug information where a split value went.
+#ifndef DLHYBRID_LIB_CODEGEN_DEBUG_DEBUGVALUES_H
+#define DLHYBRID_LIB_CODEGEN_DEBUG_DEBUGVALUES_H
+
+#include "Function/FunctionContext.h"
+
+#include "llvm/IR/Function.h"
+
+namespace dlhybrid {
+
+/// Whether variables are tied to registers. On x86-64 they are tied to
+/// instructions, and LLVM follows those values through any allocation.
+inline bool usesDebugValues(const llvm::MachineFunction &MF) {
+  return MF.getFunction().getSubprogram() && !MF.useDebugInstrRef();
+}
+
+/// Passes for before allocation, and for after the prologue is inserted.
+extern char &DebugRepetitionID, &DebugShieldID;
+
+/// Moves the variables in Original, which must still have its interval, to its
+/// slot and to its Parts, which must have their physical registers.
+void moveDebugValues(const FunctionContext &Context, llvm::Register Original,
+                     llvm::ArrayRef<llvm::Register> Parts);
+
+} // namespace dlhybrid
+
+#endif

@@ -1,0 +1,149 @@
+#include "dlhybrid/CodeGen/AllocatorPass.h"
+#include "Driver/Remarks.h"
+#include "Emit/Emission.h"
+#include "Emit/Failure.h"
+#include "Extract/Isolation.h"
+#include "Function/Folding.h"
+
+#include "dlhybrid/Allocator/PhaseTimer.h"
+#include "dlhybrid/Allocator/ProblemFile.h"
+#include "dlhybrid/Allocator/Solver.h"
+#include "dlhybrid/Support/Fatal.h"
+
+#include "llvm/CodeGen/LiveDebugVariables.h"
+#include "llvm/CodeGen/LiveRegMatrix.h"
+#include "llvm/CodeGen/LiveStacks.h"
+#include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
+#include "llvm/CodeGen/MachineDominators.h"
+#include "llvm/CodeGen/MachineLoopInfo.h"
+#include "llvm/CodeGen/MachineOptimizationRemarkEmitter.h"
+#include "llvm/IR/PassTimingInfo.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+namespace {
+
+class AllocatorPass final : public MachineFunctionPass {
+public:
+  static inline char ID = 0;
+
+  explicit AllocatorPass(const PassSettings &Settings)
+      : MachineFunctionPass(ID), Settings(Settings),
+        Engine(Settings.Predictor) {}
+
+  StringRef getPassName() const override {
+    return "DLHybrid Register Allocator";
+  }
+  MachineFunctionProperties getRequiredProperties() const override {
+    return MachineFunctionProperties().setNoPHIs();
+  }
+  MachineFunctionProperties getClearedProperties() const override {
+    return MachineFunctionProperties().setIsSSA();
+  }
+  void getAnalysisUsage(AnalysisUsage &Usage) const override;
+  bool runOnMachineFunction(MachineFunction &MF) override;
+
+private:
+  FunctionContext makeContext(MachineFunction &MF);
+  bool tryToAllocate(const FunctionContext &Context, bool IsFirstTry);
+  Allocation solve(const Problem &Task);
+
+  const PassSettings &Settings;
+  Solver Engine;
+  RegisterFileCache RegisterFiles;
+  FoldOracle Folds;
+};
+
+template <typename... Analyses> void requireAndPreserve(AnalysisUsage &Usage) {
+  (Usage.addRequired<Analyses>().template addPreserved<Analyses>(), ...);
+}
+
+void AllocatorPass::getAnalysisUsage(AnalysisUsage &Usage) const {
+  Usage.setPreservesCFG();
+  requireAndPreserve<MachineBlockFrequencyInfoWrapperPass,
+                     LiveIntervalsWrapperPass, SlotIndexesWrapperPass,
+                     LiveDebugVariablesWrapperLegacy, LiveStacksWrapperLegacy,
+                     MachineDominatorTreeWrapperPass,
+                     MachineLoopInfoWrapperPass, VirtRegMapWrapperLegacy,
+                     LiveRegMatrixWrapperLegacy>(Usage);
+  Usage.addRequired<MachineOptimizationRemarkEmitterPass>();
+  MachineFunctionPass::getAnalysisUsage(Usage);
+}
+
+FunctionContext AllocatorPass::makeContext(MachineFunction &MF) {
+  return {MF,
+          MF.getRegInfo(),
+          *MF.getSubtarget().getInstrInfo(),
+          *MF.getSubtarget().getRegisterInfo(),
+          getAnalysis<LiveIntervalsWrapperPass>().getLIS(),
+          getAnalysis<VirtRegMapWrapperLegacy>().getVRM(),
+          getAnalysis<LiveRegMatrixWrapperLegacy>().getLRM(),
+          getAnalysis<LiveStacksWrapperLegacy>().getLS(),
+          getAnalysis<LiveDebugVariablesWrapperLegacy>().getLDV(),
+          getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(),
+          getAnalysis<MachineDominatorTreeWrapperPass>().getDomTree(),
+          getAnalysis<MachineLoopInfoWrapperPass>().getLI(),
+          RegisterFiles.get(MF)};
+}
+
+Allocation AllocatorPass::solve(const Problem &Task) {
+  AllocatorOptions Options;
+  Options.Effort = Settings.Effort;
+  Options.Simplest = Settings.IsSimplest && Settings.IsSimplest(Task.Name);
+  Options.TimePhases = TimePassesIsEnabled;
+  Expected<Allocation> Outcome = Engine.solve(Task, Options);
+  if (!Outcome)
+    stopHost(Outcome.takeError());
+  return std::move(*Outcome);
+}
+
+/// Each failure removes its cause: an impossible instruction, or a fold.
+bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
+                                  bool IsFirstTry) {
+  Extraction Source = runPhase("Extract the problem", TimePassesIsEnabled,
+                               [&] { return Extraction(Context, Folds); });
+  if (IsFirstTry && !Settings.DumpFolder.empty())
+    if (Error Failure = dumpProblem(Source.Task, Settings.DumpFolder))
+      stopHost(std::move(Failure));
+
+  Allocation Outcome = solve(Source.Task);
+  if (Outcome.Impossible != NoId) {
+    Position At = Source.Task.Operands[Outcome.Impossible].At;
+    abandonInstruction(Context, Source.Positions.Sites[At]);
+    return false;
+  }
+  auto Refused = runPhase("Emit the plan", TimePassesIsEnabled, [&] {
+    return emitPlan(Context, Source, Outcome.Result);
+  });
+  if (!Refused.empty()) {
+    Folds.refuse(Refused);
+    return false;
+  }
+  emitRemarks(Context,
+              getAnalysis<MachineOptimizationRemarkEmitterPass>().getORE(),
+              Source, Outcome);
+  return true;
+}
+
+bool AllocatorPass::runOnMachineFunction(MachineFunction &MF) {
+  MF.getRegInfo().freezeReservedRegs();
+  FunctionContext Context = makeContext(MF);
+  Context.VRM.grow();
+  isolateAwkwardOperands(Context);
+  for (bool IsFirstTry = true; !tryToAllocate(Context, IsFirstTry);)
+    IsFirstTry = false;
+  Folds.endFunction();
+  return true;
+}
+
+} // namespace
+
+bool dlhybrid::isSupportedTarget(const Triple &Target) {
+  return Target.getArch() == Triple::x86_64 || Target.isAArch64();
+}
+
+FunctionPass *dlhybrid::createAllocatorPass(const PassSettings &Settings) {
+  return new AllocatorPass(Settings);
+}

@@ -1,0 +1,179 @@
+#include "Emit/Emission.h"
+#include "Emit/FoldEmitter.h"
+
+#include "llvm/CodeGen/TargetLowering.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+namespace {
+
+/// Inserts a plan's copies, stores, reloads and rematerializations.
+class MoveEmitter {
+public:
+  MoveEmitter(const FunctionContext &Context, const Extraction &Source,
+              const Plan &Chosen, SplitRegisters &Splits)
+      : Context(Context), Source(Source), Chosen(Chosen), Splits(Splits) {}
+
+  void emitAll(ArrayRef<Move> LateReloads);
+
+private:
+  void emit(const Move &Step);
+  void rematerialize(const Move &Step);
+  bool isRematDefErased(ValueId Id) const;
+  Register provideBase(const Move &Step);
+  Color colorOfBase(ValueId Id, Position At);
+  template <typename Builder> MachineInstr &insert(Position At, Builder Build);
+
+  const FunctionContext &Context;
+  const Extraction &Source;
+  const Plan &Chosen;
+  SplitRegisters &Splits;
+  DenseMap<ValueId, std::vector<Stay>> StaysOfBase;
+  DenseSet<ValueId> HasRepeat;
+};
+
+// A definition that reads a base waits until the base has arrived.
+void MoveEmitter::emitAll(ArrayRef<Move> LateReloads) {
+  for (bool ReadsBase : {false, true})
+    for (const Move &Step : concat<const Move>(Chosen.Moves, LateReloads))
+      if (ReadsBase ==
+          (Step.From == InMemory && Source.Sources[Step.Value].Base))
+        emit(Step);
+}
+
+/// Returns the last instruction that Build inserted.
+template <typename Builder>
+MachineInstr &MoveEmitter::insert(Position At, Builder Build) {
+  const Numbering::Site &Here = Source.Positions.Sites[At];
+  MachineBasicBlock::iterator Before = Here.insertionPoint();
+  MachineInstrSpan Inserted(Before, Here.Block);
+  Build(*Here.Block, Before);
+  for (MachineInstr &MI : make_range(Inserted.begin(), Before)) {
+    Context.LIS.InsertMachineInstrInMaps(MI);
+    Context.forgetFlags(MI);
+  }
+  return *std::prev(Before);
+}
+
+void MoveEmitter::emit(const Move &Step) {
+  ValueId Id = Step.Value;
+  if (Step.From == InMemory && Source.Sources[Id].RematDef)
+    return rematerialize(Step);
+  Register Reg =
+      Splits.siblingOf(Id, Step.From == InMemory ? Step.To : Step.From);
+  if (Step.From != InMemory && Step.To != InMemory) {
+    const Numbering::Site &Here = Source.Positions.Sites[Step.Before];
+    Context.insertCopy(*Here.Block, Here.insertionPoint(),
+                       Splits.siblingOf(Id, Step.To), Reg);
+    return;
+  }
+  const TargetRegisterClass *Class = Context.MRI.getRegClass(Reg);
+  int Slot = Splits.slotOf(Id);
+  insert(Step.Before, [&](MachineBasicBlock &MBB, auto Before) {
+    if (Step.To == InMemory)
+      Context.TII.storeRegToStackSlot(MBB, Before, Reg, /*isKill=*/false, Slot,
+                                      Class, Register());
+    else
+      Context.TII.loadRegFromStackSlot(MBB, Before, Reg, Slot, Class,
+                                       Register());
+  });
+}
+
+Color MoveEmitter::colorOfBase(ValueId Id, Position At) {
+  std::vector<Stay> &Stays = StaysOfBase[Id];
+  if (Stays.empty()) {
+    auto Own = partition_point(
+        Chosen.Stays, [&](const Stay &Each) { return Each.Value < Id; });
+    for (; Own != Chosen.Stays.end() && Own->Value == Id; ++Own)
+      Stays.push_back(*Own);
+    sort(Stays, [](const Stay &A, const Stay &B) {
+      return A.Points.Begin < B.Points.Begin;
+    });
+  }
+  return partition_point(
+             Stays,
+             [&](const Stay &Each) { return Each.Points.End <= readPoint(At); })
+      ->Where;
+}
+
+Register MoveEmitter::provideBase(const Move &Step) {
+  ValueId Base = Source.valueOf(Source.Sources[Step.Value].Base);
+  Color Where = colorOfBase(Base, Step.Before);
+  if (Where == InMemory) {
+    Where = Step.To;
+    emit({Step.Before, Base, InMemory, Where});
+  }
+  return Splits.siblingOf(Base, Where);
+}
+
+bool MoveEmitter::isRematDefErased(ValueId Id) const {
+  const dlhybrid::Value &TheValue = Source.Task.Values[Id];
+  return any_of(seq(TheValue.FirstOperand, TheValue.EndOperand),
+                [&](OperandId Index) {
+                  return Source.Task.Operands[Index].Writes &&
+                         Chosen.OperandColors[Index] == InMemory;
+                });
+}
+
+void MoveEmitter::rematerialize(const Move &Step) {
+  const ValueSource &Original = Source.Sources[Step.Value];
+  Register Base = Original.Base ? provideBase(Step) : Register();
+  Register Reg = Splits.siblingOf(Step.Value, Step.To);
+  MachineInstr &Repeat =
+      insert(Step.Before, [&](MachineBasicBlock &MBB, auto Before) {
+        Context.TII.reMaterialize(MBB, Before, Reg, /*SubIdx=*/0,
+                                  *Original.RematDef);
+      });
+  for (MachineOperand &MO : Repeat.all_uses())
+    if (MO.getReg().isVirtual())
+      MO.setReg(Base);
+  Repeat.clearRegisterDeads(Reg);
+  Repeat.setDebugLoc(
+      Repeat.getParent()->findDebugLoc(std::next(Repeat.getIterator())));
+  // Variables that named an erased definition follow its first repeat.
+  if (HasRepeat.insert(Step.Value).second && isRematDefErased(Step.Value))
+    Context.MF.substituteDebugValuesForInst(*Original.RematDef, Repeat, 1);
+}
+
+// AArch64 merges a spill or a reload that follows an asm goto with an earlier
+// one, or with the prologue, and the indirect edges then miss that too. An asm
+// that may use memory and the stack pointer stops this.
+void fenceAsmGoto(MachineBasicBlock &MBB) {
+  auto Asm = find_if(MBB, [](const MachineInstr &MI) {
+    return MI.getOpcode() == TargetOpcode::INLINEASM_BR;
+  });
+  if (Asm == MBB.end() ||
+      std::none_of(std::next(Asm), MBB.end(),
+                   [](const MachineInstr &MI) { return MI.mayLoadOrStore(); }))
+    return;
+  MachineOperand &Effects = Asm->getOperand(InlineAsm::MIOp_ExtraInfo);
+  Effects.setImm(Effects.getImm() | InlineAsm::Extra_MayLoad |
+                 InlineAsm::Extra_MayStore);
+  const TargetLowering &Lowering =
+      *MBB.getParent()->getSubtarget().getTargetLowering();
+  Asm->addOperand(MachineOperand::CreateReg(
+      Lowering.getStackPointerRegisterToSaveRestore(), /*isDef=*/false,
+      /*isImp=*/true));
+}
+
+} // namespace
+
+SmallVector<const MachineInstr *>
+dlhybrid::emitPlan(const FunctionContext &Context, Extraction &Source,
+                   const Plan &Chosen) {
+  SplitRegisters Splits(Context, Source, Chosen);
+  FoldEmitter Folds(Context, Source, Splits);
+  SmallVector<const MachineInstr *> Refused = Folds.buildFoldedInstructions();
+  if (!Refused.empty())
+    return Refused;
+  Folds.commitBeforeRenaming();
+  Splits.renameOperands();
+  MoveEmitter(Context, Source, Chosen, Splits).emitAll(Folds.Reloads);
+  Folds.commitAfterMoves();
+  Splits.assignRegisters();
+  for (MachineBasicBlock &MBB : Context.MF)
+    if (MBB.mayHaveInlineAsmBr())
+      fenceAsmGoto(MBB);
+  return {};
+}

@@ -1,0 +1,145 @@
+#include "Emit/SplitRegisters.h"
+#include "Debug/DebugValues.h"
+#include "Emit/TargetHints.h"
+
+#include "llvm/CodeGen/LiveRegMatrix.h"
+#include "llvm/CodeGen/LiveStacks.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+SplitRegisters::SplitRegisters(const FunctionContext &Context,
+                               const Extraction &Source, const Plan &Chosen)
+    : Colors(Chosen.OperandColors), Context(Context), Source(Source),
+      Task(Source.Task), Values(Task.Values.size()),
+      FollowsHints(hasTargetHints(Context.MF)) {
+  for (const Stay &Each : Chosen.Stays)
+    Values[Each.Value].IsSplit |=
+        Each.Where == InMemory ||
+        Each.Where != Colors[Task.Values[Each.Value].FirstOperand];
+  for (const Move &Step : Chosen.Moves)
+    Values[Step.Value].IsSplit = true;
+}
+
+int SplitRegisters::slotOf(ValueId Id) {
+  int &Slot = Values[Id].Slot;
+  if (Slot != VirtRegMap::NO_STACK_SLOT)
+    return Slot;
+  // An earlier attempt at this function may have made the slot.
+  Register Reg = Source.Sources[Id].Reg;
+  Slot = Context.VRM.getStackSlot(Reg);
+  if (Slot == VirtRegMap::NO_STACK_SLOT) {
+    Slot = Context.VRM.assignVirt2StackSlot(Reg);
+    LiveInterval &Occupied =
+        Context.Stacks.getOrCreateInterval(Slot, Context.MRI.getRegClass(Reg));
+    Occupied.MergeSegmentsInAsValue(
+        Context.LIS.getInterval(Reg),
+        Occupied.getNextValue(SlotIndex(),
+                              Context.Stacks.getVNInfoAllocator()));
+  }
+  return Slot;
+}
+
+Register SplitRegisters::siblingOf(ValueId Id, Color Which) {
+  if (!Values[Id].IsSplit)
+    return Source.Sources[Id].Reg;
+  auto &Siblings = Values[Id].Siblings;
+  for (auto [Known, Reg] : Siblings)
+    if (Known == Which)
+      return Reg;
+  const ValueSource &Original = Source.Sources[Id];
+  const TargetRegisterClass *Class = Context.MRI.getRegClass(Original.Reg);
+  if (Which != InMemory && !Class->contains(Original.Class->Registers[Which]))
+    Class = Original.Class->Class;
+  return Siblings.emplace_back(Which, Context.createRegister(Class)).second;
+}
+
+Color SplitRegisters::colorAt(ValueId Id, Position At,
+                              const MachineOperand &MO) const {
+  bool Writes = MO.isDef() || MO.isTied();
+  OperandId Found = Source.findOperand(Id, At, Writes);
+  if (Found == NoId)
+    Found = Source.findOperand(Id, At, !Writes);
+  return Found == NoId ? InMemory : Colors[Found];
+}
+
+void SplitRegisters::renameOperands(ValueId Id) {
+  Register Reg = Source.Sources[Id].Reg;
+  for (MachineOperand &MO :
+       make_early_inc_range(Context.MRI.reg_nodbg_operands(Reg))) {
+    Position At = Source.Positions.positionOf(
+        Context.LIS.getInstructionIndex(*MO.getParent()));
+    if (MO.readsReg() && Source.findOperand(Id, At, /*Writes=*/false) == NoId)
+      MO.setIsUndef();
+    MO.setReg(siblingOf(Id, colorAt(Id, At, MO)));
+  }
+}
+
+void SplitRegisters::assign(Register Reg, ValueId Id, Color Which) {
+  const RegisterFile::ClassInfo &Wide = *Source.Sources[Id].Class;
+  const TargetRegisterClass *Class = Context.MRI.getRegClass(Reg);
+  MCRegister Physical = Wide.Registers[Which];
+  // A register outside the value's first class needs one that suits it and all
+  // its operands.
+  if (!Class->contains(Physical) ||
+      Class != Context.MRI.getRegClass(Source.Sources[Id].Reg)) {
+    if (!Class->contains(Physical))
+      Class = Wide.Class;
+    for (const MachineOperand &MO : Context.MRI.reg_nodbg_operands(Reg))
+      Class = MO.getParent()->getRegClassConstraintEffect(
+          MO.getOperandNo(), Class, &Context.TII, &Context.TRI);
+    Context.MRI.setRegClass(Reg, Class);
+  }
+  Assigned.push_back(Reg);
+  // Filling the matrix takes time, and only hints and sub-register lanes need
+  // it.
+  if (FollowsHints || Context.MRI.subRegLivenessEnabled())
+    Context.Matrix.assign(Context.LIS.getInterval(Reg), Physical);
+  else
+    Context.VRM.assignVirt2Phys(Reg, Physical);
+}
+
+void SplitRegisters::finishValue(ValueId Id) {
+  Register Original = Source.Sources[Id].Reg;
+  if (!Values[Id].IsSplit)
+    return assign(Original, Id, Colors[Task.Values[Id].FirstOperand]);
+  SmallVector<Register, 0> &Parts = Values[Id].Parts;
+  for (auto [Which, Reg] : Values[Id].Siblings) {
+    if (Which == InMemory)
+      continue;
+    size_t First = Parts.size();
+    Context.computeIntervals(Reg, Parts);
+    for (Register Part : drop_begin(Parts, First))
+      assign(Part, Id, Which);
+  }
+}
+
+void SplitRegisters::assignUndefinedRegisters() {
+  for (unsigned Index : seq(Context.MRI.getNumVirtRegs())) {
+    Register Reg = Register::index2VirtReg(Index);
+    if (Context.MRI.reg_nodbg_empty(Reg) || Context.VRM.hasPhys(Reg))
+      continue;
+    Context.LIS.getInterval(Reg);
+    Context.VRM.assignVirt2Phys(
+        Reg, Context.Registers.anyRegister(Context.MRI.getRegClass(Reg)));
+  }
+}
+
+void SplitRegisters::renameOperands() {
+  for (ValueId Id = 0; Id < Values.size(); ++Id)
+    if (Values[Id].IsSplit)
+      renameOperands(Id);
+}
+
+void SplitRegisters::assignRegisters() {
+  for (ValueId Id = 0; Id < Values.size(); ++Id)
+    finishValue(Id);
+  assignUndefinedRegisters();
+  if (FollowsHints)
+    followTargetHints(Context, Assigned);
+  for (auto [Each, Original] : zip(Values, Source.Sources))
+    if (Each.IsSplit) {
+      moveDebugValues(Context, Original.Reg, Each.Parts);
+      Context.LIS.removeInterval(Original.Reg);
+    }
+}

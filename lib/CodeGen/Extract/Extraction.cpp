@@ -1,0 +1,308 @@
+#include "Extract/Extraction.h"
+#include "Extract/FrameModel.h"
+#include "Extract/Operands.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Target/TargetMachine.h"
+
+#include <numeric>
+
+using namespace dlhybrid;
+using namespace llvm;
+
+namespace {
+
+using BankInfo = RegisterFile::BankInfo;
+using ClassInfo = RegisterFile::ClassInfo;
+
+class Extractor {
+public:
+  Extractor(const FunctionContext &Context, FoldOracle &Folds, Extraction &Out)
+      : Context(Context), Folds(Folds), Out(Out), Task(Out.Task),
+        Positions(Out.Positions) {}
+
+  void run();
+
+private:
+  void describeFunction();
+  void findValues();
+  void addValues();
+  Remat rematOf(const ValueSource &Source) const;
+  uint32_t indexOf(const BankInfo &Info);
+  uint32_t indexOf(const ClassInfo &Info);
+  void addClobbers();
+  void addFixedRanges(const BankInfo &Info, Bank &Result) const;
+  ValueId valueCopiedInto(Span Points, unsigned Lane,
+                          const BankInfo &Info) const;
+  void addCopy(const MachineInstr &MI, Position At);
+  std::optional<CopyEnd> copyEnd(const MachineOperand &MO, unsigned SubRegister,
+                                 Position At, const BankInfo &Info);
+  uint32_t laneMapOf(const ClassInfo &Class, unsigned SubRegister);
+
+  const FunctionContext &Context;
+  FoldOracle &Folds;
+  Extraction &Out;
+  Problem &Task;
+  const Numbering &Positions;
+  SmallVector<const BankInfo *, 4> Banks;
+  SmallVector<const ClassInfo *, 8> Classes;
+  SmallMapVector<std::pair<const ClassInfo *, unsigned>, uint32_t, 2> LaneMaps;
+};
+
+void Extractor::run() {
+  describeFunction();
+  // The general bank comes first in every problem, as it pays for the frame.
+  indexOf(Context.Registers.generalBank());
+  findValues();
+  addValues();
+  addClobbers();
+  LaneMap &SameLane = Task.LaneMaps.emplace_back();
+  std::iota(SameLane.begin(), SameLane.end(), 0);
+  for (auto [At, Here] : enumerate(Positions.Sites))
+    if (Here.isOneInstruction() && Here.First->isCopyLike())
+      addCopy(*Here.First, At);
+  for (const BankInfo *Info : Banks) {
+    Bank &Added = Task.Banks.emplace_back();
+    Added.LaneNames = Info->LaneNames;
+    describeFrame(Context, *Info, Added);
+    addFixedRanges(*Info, Added);
+  }
+}
+
+void Extractor::describeFunction() {
+  const Triple &Target = Context.MF.getTarget().getTargetTriple();
+  Task.Name = Context.MF.getName();
+  Task.Target = Target.getArchName();
+  Task.OptimizeForSize = Context.MF.getFunction().hasOptSize();
+  Task.CanShrinkWrap = canShrinkWrap(Context.MF);
+  if (Target.isX86()) {
+    Task.CopyBytes = 3;
+    Task.SlotAccessBytes = 5.5F;
+    Task.RematBytes = 5;
+  }
+}
+
+void Extractor::findValues() {
+  std::vector<std::pair<Point, unsigned>> Live;
+  unsigned Count = Context.MRI.getNumVirtRegs();
+  for (unsigned Index = 0; Index < Count; ++Index) {
+    Register Reg = Register::index2VirtReg(Index);
+    if (Context.MRI.reg_nodbg_empty(Reg) || Context.VRM.hasPhys(Reg))
+      continue;
+    const LiveInterval &Interval = Context.LIS.getInterval(Reg);
+    if (!Interval.empty() && !Context.MRI.def_empty(Reg))
+      Live.emplace_back(Positions.beginOf(Interval.beginIndex()), Index);
+  }
+  std::sort(Live.begin(), Live.end());
+  Out.ValueOfRegister.assign(Count, NoId);
+  Out.Sources.reserve(Live.size());
+  for (auto [Begin, Index] : Live) {
+    Out.ValueOfRegister[Index] = Out.Sources.size();
+    Out.Sources.push_back(
+        describeValue(Context, Register::index2VirtReg(Index)));
+  }
+}
+
+Remat Extractor::rematOf(const ValueSource &Source) const {
+  if (!Source.RematDef)
+    return Remat::Never;
+  return Source.RematDef->mayLoad() ? Remat::Load : Remat::Compute;
+}
+
+void Extractor::addValues() {
+  Task.Values.reserve(Out.Sources.size());
+  Task.Segments.reserve(2 * Out.Sources.size());
+  Task.Operands.reserve(4 * Out.Sources.size());
+  SmallVector<Position, 16> Places;
+  for (const ValueSource &Source : Out.Sources) {
+    dlhybrid::Value &Added = Task.Values.emplace_back();
+    Added.Class = indexOf(*Source.Class);
+    Added.Rematerialize = rematOf(Source);
+    Added.FirstSegment = Task.Segments.size();
+    for (const LiveRange::Segment &Segment :
+         Context.LIS.getInterval(Source.Reg)) {
+      Span Points = Positions.spanOf(Segment);
+      if (Task.Segments.size() > Added.FirstSegment &&
+          Task.Segments.back().End >= Points.Begin)
+        Task.Segments.back().End = Points.End;
+      else
+        Task.Segments.push_back(Points);
+    }
+    Added.EndSegment = Task.Segments.size();
+
+    Places.clear();
+    for (const MachineInstr &MI :
+         Context.MRI.reg_nodbg_instructions(Source.Reg))
+      Places.push_back(
+          Positions.positionOf(Context.LIS.getInstructionIndex(MI)));
+    std::sort(Places.begin(), Places.end());
+    Places.erase(std::unique(Places.begin(), Places.end()), Places.end());
+    Added.FirstOperand = Task.Operands.size();
+    for (Position At : Places)
+      describeOperands(Context, Folds, Source, Positions.Sites[At], At,
+                       Task.Operands);
+    Added.EndOperand = Task.Operands.size();
+  }
+}
+
+uint32_t Extractor::indexOf(const BankInfo &Info) {
+  if (!is_contained(Banks, &Info))
+    Banks.push_back(&Info);
+  return find(Banks, &Info) - Banks.begin();
+}
+
+uint32_t Extractor::indexOf(const ClassInfo &Info) {
+  if (auto *Known = find(Classes, &Info); Known != Classes.end())
+    return Known - Classes.begin();
+  Classes.push_back(&Info);
+  RegisterClass &Added = Task.Classes.emplace_back();
+  Added.Bank = indexOf(*Info.Bank);
+  Added.Lanes = Info.Lanes;
+  // Targets cannot copy every kind of tuple, nor a partly defined one.
+  Added.CanCopy =
+      all_of(Info.Lanes, [](LaneMask Lanes) { return popcount(Lanes) <= 1; });
+  return Classes.size() - 1;
+}
+
+void Extractor::addClobbers() {
+  SmallVector<const uint32_t *, 4> Masks;
+  for (auto [Slot, Mask] :
+       zip(Context.LIS.getRegMaskSlots(), Context.LIS.getRegMaskBits())) {
+    size_t Index = find(Masks, Mask) - Masks.begin();
+    // Masks past the limit share the last kind, which clobbers what any does.
+    uint32_t Kind = std::min<size_t>(Index, MaxClobberKinds - 1);
+    if (Index == Masks.size()) {
+      Masks.push_back(Mask);
+      for (auto [Info, Class] : zip(Classes, Task.Classes)) {
+        Class.ClobberedBy.resize(Kind + 1);
+        Class.ClobberedBy[Kind] |= Info->colorsClobberedBy(Mask);
+      }
+    }
+    Task.Clobbers.push_back({writePoint(Positions.positionOf(Slot)), Kind});
+  }
+}
+
+/// The value that stays equal to a fixed range, having been copied into it.
+ValueId Extractor::valueCopiedInto(Span Points, unsigned Lane,
+                                   const BankInfo &Info) const {
+  Position At = positionOf(Points.Begin);
+  const Numbering::Site &Here = Positions.Sites[At];
+  if (!Here.isOneInstruction() || !Here.First->isCopy() ||
+      Here.First->getNumOperands() != 2)
+    return NoId;
+  const MachineOperand &From = Here.First->getOperand(1);
+  ValueId Id = Out.valueOf(From.getReg());
+  OperandId Read = Id == NoId ? NoId : Out.findOperand(Id, At, false);
+  if (Read == NoId || !Task.Operands[Read].LivesOn)
+    return NoId;
+  const ClassInfo &Class = *Out.Sources[Id].Class;
+  if (Class.Bank != &Info || !Class.ColorsAreLanes ||
+      !(Class.Colors & bitAt(Lane)))
+    return NoId;
+  MCRegister Part = Class.Registers[Lane];
+  if (From.getSubReg())
+    Part = Context.TRI.getSubReg(Part, From.getSubReg());
+  if (Part != Here.First->getOperand(0).getReg().asMCReg() ||
+      Positions.Sites[positionOf(Points.End - 1)].Block != Here.Block)
+    return NoId;
+  for (OperandId Next = Read + 1;
+       Next < Task.Values[Id].EndOperand &&
+       readPoint(Task.Operands[Next].At) < Points.End;
+       ++Next)
+    if (Task.Operands[Next].Writes)
+      return NoId;
+  return Id;
+}
+
+void Extractor::addFixedRanges(const BankInfo &Info, Bank &Result) const {
+  for (auto [Lane, Units] : enumerate(Info.LaneUnits)) {
+    size_t First = Result.Fixed.size();
+    for (MCRegUnit Unit : Units)
+      for (const LiveRange::Segment &Segment : Context.LIS.getRegUnit(Unit))
+        Result.Fixed.push_back(
+            {Positions.spanOf(Segment), static_cast<uint8_t>(Lane)});
+    // The units of one register repeat its ranges.
+    auto Key = [](const FixedRange &Range) {
+      return std::pair(Range.Points.Begin, Range.Points.End);
+    };
+    auto Begin = Result.Fixed.begin() + First;
+    std::sort(Begin, Result.Fixed.end(),
+              [&](const auto &A, const auto &B) { return Key(A) < Key(B); });
+    Result.Fixed.erase(std::unique(Begin, Result.Fixed.end(),
+                                   [&](const auto &A, const auto &B) {
+                                     return Key(A) == Key(B);
+                                   }),
+                       Result.Fixed.end());
+  }
+  for (FixedRange &Range : Result.Fixed)
+    Range.CopyOf = valueCopiedInto(Range.Points, Range.Lane, Info);
+}
+
+uint32_t Extractor::laneMapOf(const ClassInfo &Class, unsigned SubRegister) {
+  if (Class.ColorsAreLanes)
+    return 0;
+  auto [Entry, IsNew] =
+      LaneMaps.try_emplace({&Class, SubRegister}, Task.LaneMaps.size());
+  if (IsNew) {
+    LaneMap &Map = Task.LaneMaps.emplace_back();
+    for (Color Each : BitsOf(Class.Colors)) {
+      MCRegister Part = Class.Registers[Each];
+      if (SubRegister)
+        Part = Context.TRI.getSubReg(Part, SubRegister);
+      Map[Each] =
+          countr_zero(Context.Registers.lanesOf(Part, *Class.Bank)) % MaxLanes;
+    }
+  }
+  return Entry->second;
+}
+
+std::optional<CopyEnd> Extractor::copyEnd(const MachineOperand &MO,
+                                          unsigned SubRegister, Position At,
+                                          const BankInfo &Info) {
+  if (MO.getReg().isPhysical()) {
+    if (LaneMask Lanes = Context.Registers.lanesOf(MO.getReg(), Info))
+      return CopyEnd{NoId, *BitsOf(Lanes)};
+    return std::nullopt;
+  }
+  ValueId Id = Out.valueOf(MO.getReg());
+  if (Id == NoId || Out.Sources[Id].Class->Bank != &Info)
+    return std::nullopt;
+  OperandId Found = Out.findOperand(Id, At, MO.isDef());
+  if (Found == NoId)
+    return std::nullopt;
+  return CopyEnd{Found, laneMapOf(*Out.Sources[Id].Class, SubRegister)};
+}
+
+void Extractor::addCopy(const MachineInstr &MI, Position At) {
+  const MachineOperand &To = MI.getOperand(0);
+  const MachineOperand &From = MI.getOperand(MI.isCopy() ? 1 : 2);
+  ValueId Id =
+      Out.valueOf(To.getReg().isVirtual() ? To.getReg() : From.getReg());
+  if (Id == NoId || To.getReg() == From.getReg())
+    return;
+  const BankInfo &Info = *Out.Sources[Id].Class->Bank;
+  unsigned ToPart = MI.isCopy() ? To.getSubReg() : MI.getOperand(3).getImm();
+  auto ToEnd = copyEnd(To, ToPart, At, Info);
+  auto FromEnd = copyEnd(From, From.getSubReg(), At, Info);
+  if (ToEnd && FromEnd)
+    Task.Copies.push_back({*ToEnd, *FromEnd});
+}
+
+} // namespace
+
+Extraction::Extraction(const FunctionContext &Context, FoldOracle &Folds)
+    : Positions(Context, Task) {
+  Extractor(Context, Folds, *this).run();
+}
+
+OperandId Extraction::findOperand(ValueId Id, Position At, bool Writes) const {
+  auto End = Task.Operands.begin() + Task.Values[Id].EndOperand;
+  auto Found = std::partition_point(
+      Task.Operands.begin() + Task.Values[Id].FirstOperand, End,
+      [&](const Operand &Each) { return Each.At < At; });
+  for (; Found != End && Found->At == At; ++Found)
+    if (Writes ? Found->Writes : Found->Reads)
+      return Found - Task.Operands.begin();
+  return NoId;
+}

@@ -1,0 +1,141 @@
+#include "Extract/ValueSource.h"
+#include "Function/Folding.h"
+#include "Function/Numbering.h"
+
+#include "llvm/CodeGen/MachineLoopInfo.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+namespace {
+
+using ClassInfo = RegisterFile::ClassInfo;
+
+/// After an abnormal exit, only a folded copy can reach a value in memory.
+bool needsSlot(const FunctionContext &Context, MachineInstr &Use) {
+  if (!Use.isCopy() || canFoldCopy(Context, Use, 1, /*MayRematerialize=*/true))
+    return false;
+  const MachineInstr *Exit = findAbnormalExit(*Use.getParent());
+  return Exit && Context.LIS.getInstructionIndex(*Exit) <
+                     Context.LIS.getInstructionIndex(Use);
+}
+
+/// The only definition of a register, if repeating it changes nothing else.
+MachineInstr *findRepeatableDef(const FunctionContext &Context, Register Reg) {
+  MachineInstr *Def = Context.MRI.getUniqueVRegDef(Reg);
+  if (!Def || Def->isBundled() || Def->isImplicitDef())
+    return nullptr;
+  bool CopiesConstant =
+      Def->isFullCopy() && Def->getNumOperands() == 2 &&
+      Def->getOperand(1).getReg().isPhysical() &&
+      Context.TRI.isConstantPhysReg(Def->getOperand(1).getReg());
+  if (!CopiesConstant && !Context.TII.isReMaterializable(*Def))
+    return nullptr;
+  for (const MachineOperand &MO : Def->all_defs())
+    if (MO.getReg() == Reg ? MO.readsReg()
+                           : MO.getReg().isVirtual() || !MO.isDead())
+      return nullptr;
+  // A stack map can name a slot, but not an instruction.
+  if (Def->getOperand(0).getReg() != Reg ||
+      any_of(Context.MRI.use_nodbg_instructions(Reg), [&](MachineInstr &Use) {
+        return isStackMap(Use) || needsSlot(Context, Use);
+      }))
+    return nullptr;
+  return Def;
+}
+
+bool takesEveryColor(const FunctionContext &Context, const MachineOperand &MO,
+                     const ClassInfo &Class) {
+  const MachineInstr &MI = *MO.getParent();
+  unsigned Index = MO.getOperandNo();
+  if (!MI.getRegClassConstraint(Index, &Context.TII, &Context.TRI))
+    return false;
+  const TargetRegisterClass *Taken = MI.getRegClassConstraintEffect(
+      Index, Class.Class, &Context.TII, &Context.TRI);
+  return Taken && Class.colorsIn(*Taken) == Class.Colors;
+}
+
+const ClassInfo &classWithRematDef(const FunctionContext &Context,
+                                   const MachineInstr &RematDef) {
+  const MachineOperand &Result = RematDef.getOperand(0);
+  const TargetRegisterClass *Narrow = Context.MRI.getRegClass(Result.getReg());
+  const ClassInfo &Wide = Context.Registers.widestClassOf(Narrow);
+  return Wide.Class == Narrow || takesEveryColor(Context, Result, Wide)
+             ? Wide
+             : Context.Registers.classOf(Narrow);
+}
+
+bool staysUnchanged(const FunctionContext &Context, Register Base,
+                    const MachineInstr &RematDef) {
+  const LiveInterval &Input = Context.LIS.getInterval(Base);
+  const VNInfo *Needed =
+      Input.Query(Context.LIS.getInstructionIndex(RematDef)).valueIn();
+  return all_of(Context.LIS.getInterval(RematDef.getOperand(0).getReg()),
+                [&](const LiveRange::Segment &Each) {
+                  for (SlotIndex At = Each.start; At < Each.end;) {
+                    const auto *Cover = Input.getSegmentContaining(At);
+                    if (!Cover || Cover->valno != Needed)
+                      return false;
+                    At = Cover->end;
+                  }
+                  return true;
+                });
+}
+
+/// A base that a loop does not use is likely to be in memory there.
+bool isUsedInSameLoops(const FunctionContext &Context, Register Base,
+                       const MachineInstr &RematDef) {
+  constexpr unsigned MaxUsesSearched = 64;
+  auto LoopOf = [&](const MachineInstr &MI) {
+    return Context.Loops.getLoopFor(MI.getParent());
+  };
+  SmallPtrSet<const MachineLoop *, 8> Loops{nullptr};
+  unsigned Seen = 0;
+  for (const MachineInstr &Use : Context.MRI.use_nodbg_instructions(Base)) {
+    Loops.insert(LoopOf(Use));
+    if (++Seen > MaxUsesSearched)
+      break;
+  }
+  return all_of(
+      Context.MRI.use_nodbg_instructions(RematDef.getOperand(0).getReg()),
+      [&](const MachineInstr &Use) { return Loops.contains(LoopOf(Use)); });
+}
+
+/// The base may be anywhere when the definition is repeated. If it is in
+/// memory, it is reloaded into the very register that the definition writes.
+bool canDeriveFrom(const FunctionContext &Context, Register Base,
+                   const MachineInstr &RematDef, const ClassInfo &Class) {
+  if (RematDef.mayLoad() || Context.MRI.subRegLivenessEnabled() ||
+      Context.VRM.hasPhys(Base) || Context.MRI.def_empty(Base) ||
+      range_size(RematDef.all_defs()) != 1 ||
+      RematDef.getOperand(0).isEarlyClobber() ||
+      !staysUnchanged(Context, Base, RematDef))
+    return false;
+  const ClassInfo &BaseClass =
+      Context.Registers.widestClassOf(Context.MRI.getRegClass(Base));
+  for (const MachineOperand &MO : RematDef.all_uses())
+    if (MO.getReg().isVirtual() && (MO.getReg() != Base || MO.isUndef() ||
+                                    !takesEveryColor(Context, MO, BaseClass)))
+      return false;
+  return BaseClass.Bank == Class.Bank && BaseClass.ColorsAreLanes &&
+         Class.ColorsAreLanes && !(Class.Colors & ~BaseClass.Colors) &&
+         !findRepeatableDef(Context, Base) &&
+         isUsedInSameLoops(Context, Base, RematDef);
+}
+
+} // namespace
+
+ValueSource dlhybrid::describeValue(const FunctionContext &Context,
+                                    Register Reg) {
+  if (MachineInstr *RematDef = findRepeatableDef(Context, Reg)) {
+    const ClassInfo &Class = classWithRematDef(Context, *RematDef);
+    Register Base;
+    for (const MachineOperand &MO : RematDef->all_uses())
+      if (MO.getReg().isVirtual())
+        Base = MO.getReg();
+    if (!Base || canDeriveFrom(Context, Base, *RematDef, Class))
+      return {Reg, &Class, RematDef, Base};
+  }
+  return {Reg, &Context.Registers.widestClassOf(Context.MRI.getRegClass(Reg)),
+          nullptr, Register()};
+}

@@ -1,0 +1,204 @@
+#include "Function/Folding.h"
+#include "Target/RegisterFile.h"
+
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/IR/Function.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+bool dlhybrid::isStackMap(const MachineInstr &MI) {
+  return MI.getOpcode() == TargetOpcode::STATEPOINT ||
+         MI.getOpcode() == TargetOpcode::STACKMAP ||
+         MI.getOpcode() == TargetOpcode::PATCHPOINT;
+}
+
+bool dlhybrid::canRecordSlot(const FunctionContext &Context,
+                             const MachineInstr &MI, Register Reg) {
+  unsigned FirstRecorded = Context.TII.getPatchpointUnfoldableRange(MI).second;
+  return all_of(MI.operands(), [&, First = FirstRecorded](const auto &MO) {
+    if (!MO.isReg() || MO.getReg() != Reg)
+      return true;
+    return MO.isDef() ? MO.isTied() : MO.getOperandNo() >= First;
+  });
+}
+
+const TargetRegisterClass *
+dlhybrid::storeClassOfCopy(const FunctionContext &Context,
+                           const MachineInstr &Copy) {
+  const MachineOperand &To = Copy.getOperand(0), &From = Copy.getOperand(1);
+  const TargetRegisterInfo &TRI = Context.TRI;
+  if (To.getSubReg() || From.getSubReg())
+    return nullptr;
+  const TargetRegisterClass *Slot = Context.MRI.getRegClass(To.getReg());
+  auto Fits = [&](const TargetRegisterClass *Class) {
+    return TRI.getSpillSize(*Class) == TRI.getSpillSize(*Slot);
+  };
+  if (From.getReg().isVirtual()) {
+    const TargetRegisterClass *Class = Context.MRI.getRegClass(From.getReg());
+    return Fits(Class) && TRI.getCommonSubClass(Class, Slot) ? Class : nullptr;
+  }
+  MCRegister Source = From.getReg().asMCReg();
+  if (Context.MRI.isReserved(Source) && !TRI.isConstantPhysReg(Source))
+    return nullptr;
+  // The smallest class, since the largest may hold what no store can.
+  const TargetRegisterClass *Best = Slot->contains(Source) ? Slot : nullptr;
+  for (unsigned Id : Slot->superclasses()) {
+    const TargetRegisterClass *Super = TRI.getRegClass(Id);
+    if (Super->isAllocatable() && Fits(Super) && Super->contains(Source) &&
+        (!Best || Super->getNumRegs() < Best->getNumRegs()))
+      Best = Super;
+  }
+  return Best;
+}
+
+// A folded source is reloaded straight into the destination's lane, which
+// leaves an identity copy for the rewriter to delete.
+bool dlhybrid::canFoldCopy(const FunctionContext &Context,
+                           const MachineInstr &Copy, unsigned OperandIndex,
+                           bool MayRematerialize) {
+  const MachineOperand &To = Copy.getOperand(0), &From = Copy.getOperand(1);
+  if (Copy.getNumOperands() != 2 || From.isUndef() || To.readsReg() ||
+      To.getReg() == From.getReg())
+    return false;
+  if (OperandIndex == 0)
+    return storeClassOfCopy(Context, Copy);
+
+  RegisterFile &Registers = Context.Registers;
+  const TargetRegisterClass *Class = Context.MRI.getRegClass(From.getReg());
+  const auto &Source = MayRematerialize ? Registers.classOf(Class)
+                                        : Registers.widestClassOf(Class);
+  if (!Source.ColorsAreLanes)
+    return Context.isOurs(To) && Copy.isFullCopy() &&
+           Context.MRI.getRegClass(To.getReg()) == Class;
+  if (To.getReg().isVirtual()) {
+    const auto &Target =
+        Registers.widestClassOf(Context.MRI.getRegClass(To.getReg()));
+    return Context.isOurs(To) && Target.Bank == Source.Bank &&
+           Target.ColorsAreLanes && !(Target.Colors & ~Source.Colors);
+  }
+  LaneMask Lanes = Registers.lanesOf(To.getReg(), *Source.Bank);
+  if (!has_single_bit(Lanes))
+    return false;
+  // -stress-regalloc takes registers out of a class's colors.
+  if (!(Lanes & Source.Colors))
+    return !MayRematerialize && !From.getSubReg() &&
+           Source.Class->contains(To.getReg());
+  // The rest of the lane may be in use, as AH may be beside AL.
+  MCRegister Whole = Source.Registers[countr_zero(Lanes)];
+  return range_size(Context.TRI.regunits(Whole)) <=
+         range_size(Context.TRI.regunits(To.getReg()));
+}
+
+SmallVector<unsigned, 2> dlhybrid::operandsToFold(const MachineInstr &MI,
+                                                  Register Reg) {
+  SmallVector<unsigned, 2> Indices;
+  for (const MachineOperand &MO : MI.operands()) {
+    if (!MO.isReg() || MO.getReg() != Reg)
+      continue;
+    if (MO.isImplicit() || MO.isUndef())
+      return {};
+    // The target folds a tied use along with its def.
+    if (!MO.isUse() || !MO.isTied())
+      Indices.push_back(MO.getOperandNo());
+  }
+  return Indices;
+}
+
+MachineInstr *
+dlhybrid::foldClone(MachineInstr &MI,
+                    function_ref<MachineInstr *(MachineInstr &)> Fold) {
+  MachineInstr *Clone = MI.getMF()->CloneMachineInstr(&MI);
+  MI.getParent()->insert(MI, Clone);
+  MachineInstr *Folded = Fold(*Clone);
+  Clone->eraseFromParent();
+  return Folded;
+}
+
+// Only x86 has memory operands. A tail call runs after its frame is gone.
+bool FoldOracle::mayFold(const FunctionContext &Context,
+                         const MachineInstr &MI) const {
+  constexpr unsigned MaxRounds = 3;
+  return Context.MF.getTarget().getTargetTriple().isX86() &&
+         Rounds < MaxRounds && !MI.isReturn() && !MI.isInlineAsm() &&
+         isTargetSpecificOpcode(MI.getOpcode()) && !MI.getCFIType() &&
+         (MI.isCall() || !MI.mayLoadOrStore()) && !Refused.contains(&MI);
+}
+
+bool FoldOracle::trySlot(const FunctionContext &Context, const MachineInstr &MI,
+                         Register Reg, ArrayRef<unsigned> Operands) {
+  MachineFunction &MF = Context.MF;
+  if (!Scratch) {
+    Scratch = std::make_unique<MachineFunction>(
+        MF.getFunction(), MF.getTarget(), MF.getSubtarget(), MF.getContext(),
+        0);
+    Scratch->initTargetMachineFunctionInfo(MF.getSubtarget());
+    Scratch->push_back(Scratch->CreateMachineBasicBlock());
+  }
+  MachineInstr *Trial = Scratch->CloneMachineInstr(&MI);
+  SmallDenseMap<Register, Register> Twins;
+  for (MachineOperand &MO : Trial->operands()) {
+    if (!MO.isReg() || !MO.getReg().isVirtual())
+      continue;
+    Register &Twin = Twins[MO.getReg()];
+    if (!Twin)
+      Twin = Scratch->getRegInfo().createVirtualRegister(
+          Context.MRI.getRegClass(MO.getReg()));
+    MO.setReg(Twin);
+  }
+  Scratch->front().push_back(Trial);
+  const TargetRegisterClass &Class = *Context.MRI.getRegClass(Reg);
+  int Slot = Scratch->getFrameInfo().CreateSpillStackObject(
+      Context.TRI.getSpillSize(Class), Context.TRI.getSpillAlign(Class));
+  const MachineInstr *Folded =
+      Context.TII.foldMemoryOperand(*Trial, Operands, Slot);
+  return Folded && !Folded->readsRegister(Twins[Reg], nullptr) &&
+         !Folded->definesRegister(Twins[Reg], nullptr);
+}
+
+bool FoldOracle::canFoldSlot(const FunctionContext &Context,
+                             const MachineInstr &MI, Register Reg) {
+  if (!mayFold(Context, MI))
+    return false;
+  SmallVector<unsigned, 2> Operands = operandsToFold(MI, Reg);
+  if (Operands.empty() || Operands.size() > 2)
+    return false;
+  uint64_t Key = MI.getOpcode();
+  auto Append = [&](unsigned Bits, uint64_t Field) {
+    Key = Key << Bits | Field;
+  };
+  Append(6, Operands.front());
+  Append(6, Operands.back());
+  Append(10, MI.getOperand(Operands.front()).getSubReg());
+  Append(12, Context.TRI.getSpillSize(*Context.MRI.getRegClass(Reg)));
+  Append(1, Context.MF.getFunction().hasOptSize());
+  Append(1, Context.MF.getFunction().hasMinSize());
+  Append(1, MI.getNumOperands() > 1 && MI.getOperand(1).isReg() &&
+                MI.getOperand(1).isUndef());
+  Append(1, MI.getOperand(Operands.front()).isTied());
+  auto [Entry, IsNew] = Answers.try_emplace({&Context.TII, Key});
+  if (IsNew)
+    Entry->second = trySlot(Context, MI, Reg, Operands);
+  return Entry->second;
+}
+
+bool FoldOracle::canFoldLoad(const FunctionContext &Context, MachineInstr &MI,
+                             Register Reg, MachineInstr &Load) {
+  if (!Load.canFoldAsLoad() || !Load.mayLoad() ||
+      Load.getOperand(0).getSubReg() || !canFoldSlot(Context, MI, Reg))
+    return false;
+  MachineInstr *Folded = foldClone(MI, [&](MachineInstr &Clone) {
+    return Context.TII.foldMemoryOperand(Clone, operandsToFold(MI, Reg), Load);
+  });
+  if (!Folded)
+    return false;
+  Folded->eraseFromParent();
+  return true;
+}
+
+void FoldOracle::endFunction() {
+  Scratch.reset();
+  Refused.clear();
+  Rounds = 0;
+}

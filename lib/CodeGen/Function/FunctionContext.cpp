@@ -1,0 +1,54 @@
+#include "Function/FunctionContext.h"
+
+#include "llvm/CodeGen/LiveDebugVariables.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+Register
+FunctionContext::createRegister(const TargetRegisterClass *Class) const {
+  Register Reg = MRI.createVirtualRegister(Class);
+  VRM.grow();
+  return Reg;
+}
+
+MachineInstr &FunctionContext::insertCopy(MachineBasicBlock &MBB,
+                                          MachineBasicBlock::iterator Before,
+                                          Register To, Register From) const {
+  MachineInstr &Copy =
+      *BuildMI(MBB, Before, DebugLoc(), TII.get(TargetOpcode::COPY), To)
+           .addReg(From);
+  LIS.InsertMachineInstrInMaps(Copy);
+  return Copy;
+}
+
+void FunctionContext::computeIntervals(Register Reg,
+                                       SmallVectorImpl<Register> &Parts) const {
+  LiveInterval &Interval = LIS.createAndComputeVirtRegInterval(Reg);
+  Parts.push_back(Reg);
+  if (Interval.getNumValNums() < 2)
+    return;
+  SmallVector<LiveInterval *, 4> Others;
+  LIS.splitSeparateComponents(Interval, Others);
+  VRM.grow();
+  for (const LiveInterval *Other : Others)
+    Parts.push_back(Other->reg());
+}
+
+void FunctionContext::recomputeIntervals(Register Reg) const {
+  Register Renamed = createRegister(MRI.getRegClass(Reg));
+  MRI.replaceRegWith(Reg, Renamed);
+  SmallVector<Register, 4> Parts;
+  computeIntervals(Renamed, Parts);
+  DebugVariables.splitRegister(Reg, Parts, LIS);
+  LIS.removeInterval(Reg);
+}
+
+// Only the flags are defined by one form of an instruction and not another.
+// Nothing after the allocator needs their live range.
+void FunctionContext::forgetFlags(const MachineInstr &MI) const {
+  for (const MachineOperand &MO : MI.all_defs())
+    if (MO.getReg().isPhysical() && !TRI.isInAllocatableClass(MO.getReg()))
+      LIS.removeAllRegUnitsForPhysReg(MO.getReg());
+}

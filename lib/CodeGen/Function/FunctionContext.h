@@ -1,0 +1,65 @@
+#ifndef DLHYBRID_LIB_CODEGEN_FUNCTION_FUNCTIONCONTEXT_H
+#define DLHYBRID_LIB_CODEGEN_FUNCTION_FUNCTIONCONTEXT_H
+
+#include "llvm/CodeGen/LiveIntervals.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/VirtRegMap.h"
+
+namespace llvm {
+class LiveDebugVariables;
+class LiveRegMatrix;
+class LiveStacks;
+class MachineBlockFrequencyInfo;
+class MachineDominatorTree;
+class MachineLoopInfo;
+} // namespace llvm
+
+namespace dlhybrid {
+
+class RegisterFile;
+
+/// A machine function with its analyses, and the edits that keep them true.
+struct FunctionContext {
+  llvm::MachineFunction &MF;
+  llvm::MachineRegisterInfo &MRI;
+  const llvm::TargetInstrInfo &TII;
+  const llvm::TargetRegisterInfo &TRI;
+  llvm::LiveIntervals &LIS;
+  llvm::VirtRegMap &VRM;
+  llvm::LiveRegMatrix &Matrix;
+  llvm::LiveStacks &Stacks;
+  llvm::LiveDebugVariables &DebugVariables;
+  const llvm::MachineBlockFrequencyInfo &Frequencies;
+  const llvm::MachineDominatorTree &Dominators;
+  const llvm::MachineLoopInfo &Loops;
+  RegisterFile &Registers;
+
+  /// Whether the operand names a virtual register that is ours to allocate.
+  /// AMX tiles arrive with their registers.
+  bool isOurs(const llvm::MachineOperand &MO) const {
+    return MO.isReg() && MO.getReg().isVirtual() && !VRM.hasPhys(MO.getReg());
+  }
+
+  llvm::Register createRegister(const llvm::TargetRegisterClass *Class) const;
+
+  llvm::MachineInstr &insertCopy(llvm::MachineBasicBlock &MBB,
+                                 llvm::MachineBasicBlock::iterator Before,
+                                 llvm::Register To, llvm::Register From) const;
+
+  /// Call it for each instruction that is added, replaced or erased.
+  void forgetFlags(const llvm::MachineInstr &MI) const;
+
+  /// Gives a new register an interval, and each disconnected part of that its
+  /// own register. Appends them all to Parts.
+  void computeIntervals(llvm::Register Reg,
+                        llvm::SmallVectorImpl<llvm::Register> &Parts) const;
+
+  /// Does the same for a register whose operands have changed. It gets new
+  /// names, which debug information follows.
+  void recomputeIntervals(llvm::Register Reg) const;
+};
+
+} // namespace dlhybrid
+
+#endif

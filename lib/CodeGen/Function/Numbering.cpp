@@ -1,0 +1,152 @@
+#include "Function/Numbering.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
+#include "llvm/CodeGen/MachineDominators.h"
+#include "llvm/CodeGen/MachineLoopInfo.h"
+#include "llvm/CodeGen/PseudoSourceValue.h"
+#include "llvm/IR/Argument.h"
+#include "llvm/IR/GlobalValue.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+MachineInstr *dlhybrid::findAbnormalExit(MachineBasicBlock &MBB) {
+  bool Throws = MBB.hasEHPadSuccessor();
+  if (!Throws && !MBB.mayHaveInlineAsmBr())
+    return nullptr;
+  // The call that throws is the last one before the label that ends its range.
+  MachineInstr *LastCall = nullptr, *Labeled = nullptr;
+  for (MachineInstr &MI : MBB) {
+    if (MI.getOpcode() == TargetOpcode::INLINEASM_BR)
+      return &MI;
+    if (MI.isCall() || (MI.isInlineAsm() && !LastCall))
+      LastCall = &MI;
+    else if (MI.isEHLabel())
+      Labeled = LastCall;
+  }
+  if (!Throws)
+    return nullptr;
+  return Labeled ? Labeled : LastCall;
+}
+
+static bool needsFrame(const MachineInstr &MI, const TargetInstrInfo &TII) {
+  return (MI.isCall() && !MI.isReturn()) || TII.isFrameInstr(MI) ||
+         any_of(MI.operands(),
+                [](const MachineOperand &MO) { return MO.isFI(); });
+}
+
+static bool mayPointIntoFrame(const MachineMemOperand *Access) {
+  if (const PseudoSourceValue *Pseudo = Access->getPseudoValue())
+    return !Pseudo->isJumpTable() && !Pseudo->isConstantPool();
+  const llvm::Value *Base =
+      Access->getValue() ? getUnderlyingObject(Access->getValue()) : nullptr;
+  if (const auto *Parameter = dyn_cast_or_null<Argument>(Base))
+    return Parameter->hasPassPointeeByValueCopyAttr();
+  return !isa_and_nonnull<GlobalValue>(Base);
+}
+
+static bool mayAccessFrame(const MachineInstr &MI) {
+  return MI.mayLoadOrStore() &&
+         (MI.memoperands_empty() || MI.hasUnmodeledSideEffects() ||
+          any_of(MI.memoperands(), mayPointIntoFrame));
+}
+
+// Shrink-wrapping assumes that the frame's address has escaped after a block
+// that needs the frame, and after any loop header. From there on, most accesses
+// through a pointer need the frame too.
+static void spreadFrame(const MachineFunction &MF, ArrayRef<BlockId> IdOf,
+                        std::vector<Block> &Blocks) {
+  std::vector<bool> HasEscaped(IdOf.size(), true);
+  for (const MachineBasicBlock *MBB :
+       ReversePostOrderTraversal<const MachineFunction *>(&MF)) {
+    bool &NeedsFrame = Blocks[IdOf[MBB->getNumber()]].NeedsFrame;
+    bool OnEntry = any_of(MBB->predecessors(), [&](const auto *Before) {
+      return static_cast<bool>(HasEscaped[Before->getNumber()]);
+    });
+    NeedsFrame = NeedsFrame || (OnEntry && any_of(*MBB, mayAccessFrame));
+    HasEscaped[MBB->getNumber()] = OnEntry || NeedsFrame;
+  }
+}
+
+Numbering::Numbering(const FunctionContext &Context, Problem &Result)
+    : Context(Context), Zero(Context.LIS.getSlotIndexes()->getZeroIndex()) {
+  SlotIndex End = Context.LIS.getMBBEndIdx(&Context.MF.back());
+  PositionOfIndex.reserve(entryNumber(End) + 1);
+  Sites.reserve(entryNumber(End) / 4 + 2 * Context.MF.size());
+  Result.Blocks.reserve(Context.MF.size());
+  for (MachineBasicBlock &MBB : Context.MF)
+    numberBlock(MBB, Result.Blocks.emplace_back());
+  PositionOfIndex.resize(entryNumber(End), PositionOfIndex.back());
+  PositionOfIndex.push_back(Sites.size());
+  describeFlow(Result);
+}
+
+void Numbering::addSite(Site Added, SlotIndex Index) {
+  if (!PositionOfIndex.empty())
+    PositionOfIndex.resize(entryNumber(Index), PositionOfIndex.back());
+  PositionOfIndex.push_back(Sites.size());
+  Sites.push_back(Added);
+}
+
+void Numbering::numberBlock(MachineBasicBlock &MBB, Block &Numbered) {
+  LiveIntervals &LIS = Context.LIS;
+  Numbered.Entry = Sites.size();
+  addSite({&MBB, nullptr, nullptr}, LIS.getMBBStartIdx(&MBB));
+  const MachineInstr *AbnormalExit = findAbnormalExit(MBB);
+  bool HasTerminator = false;
+  for (MachineInstr &MI :
+       make_range(MBB.SkipPHIsLabelsAndDebug(MBB.begin()), MBB.end())) {
+    if (MI.isDebugOrPseudoInstr())
+      continue;
+    if (HasTerminator)
+      Sites.back().Last = &MI;
+    else
+      addSite({&MBB, &MI, &MI}, LIS.getInstructionIndex(MI));
+    HasTerminator |= MI.isTerminator();
+    if (&MI == AbnormalExit)
+      Numbered.AbnormalExit = Sites.size() - 1;
+    Numbered.NeedsFrame = Numbered.NeedsFrame || needsFrame(MI, Context.TII);
+    Numbered.Instructions += !MI.isMetaInstruction() && !MI.isCopyLike() &&
+                             !Context.TII.isFrameInstr(MI);
+  }
+  if (!HasTerminator)
+    Sites.push_back({&MBB, nullptr, nullptr});
+  Numbered.Exit = Sites.size() - 1;
+}
+
+void Numbering::describeFlow(Problem &Result) const {
+  std::vector<BlockId> IdOf(Context.MF.getNumBlockIDs());
+  for (auto [Id, MBB] : enumerate(Context.MF))
+    IdOf[MBB.getNumber()] = Id;
+  for (auto [MBB, Numbered] : zip(Context.MF, Result.Blocks)) {
+    Numbered.Frequency =
+        Context.Frequencies.getBlockFreqRelativeToEntryBlock(&MBB);
+    Numbered.LoopDepth = Context.Loops.getLoopDepth(&MBB);
+    Numbered.IsAbnormal = MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget();
+    const MachineDomTreeNode *Node = Context.Dominators.getNode(&MBB);
+    if (Node && Node->getIDom())
+      Numbered.Dominator = IdOf[Node->getIDom()->getBlock()->getNumber()];
+    for (const MachineBasicBlock *Next : MBB.successors())
+      Numbered.Successors.push_back(IdOf[Next->getNumber()]);
+  }
+  spreadFrame(Context.MF, IdOf, Result.Blocks);
+}
+
+// One terminator may write before the next has read.
+Point Numbering::beginOf(SlotIndex Index) const {
+  Position At = positionOf(Index);
+  bool IsEarly = Index.isBlock() || Index.isEarlyClobber() ||
+                 Sites[At].First != Sites[At].Last;
+  return IsEarly ? readPoint(At) : writePoint(At);
+}
+
+Span Numbering::spanOf(const LiveRange::Segment &Segment) const {
+  Point Begin = beginOf(Segment.start);
+  Position Last = positionOf(Segment.end);
+  Point End = Segment.end.isBlock()  ? readPoint(Last)
+              : Segment.end.isDead() ? readPoint(Last + 1)
+                                     : writePoint(Last);
+  return {Begin, std::max(End, Begin + 1)};
+}

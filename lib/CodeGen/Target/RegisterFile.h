@@ -1,0 +1,106 @@
+#ifndef DLHYBRID_LIB_CODEGEN_TARGET_REGISTERFILE_H
+#define DLHYBRID_LIB_CODEGEN_TARGET_REGISTERFILE_H
+
+#include "dlhybrid/Allocator/Problem.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/CodeGen/RegisterClassInfo.h"
+
+#include <deque>
+#include <map>
+#include <memory>
+
+namespace dlhybrid {
+
+/// How a target's register units group into lanes, and lanes into banks.
+struct UnitGroups {
+  explicit UnitGroups(const llvm::TargetRegisterInfo &TRI);
+
+  /// For each unit, one unit that stands for its lane, and one for its bank.
+  std::vector<unsigned> Lane, Bank;
+};
+
+/// A target's registers as lanes and colors, for functions that reserve and
+/// save the same ones. It works out only what it is asked for.
+class RegisterFile {
+public:
+  struct BankInfo {
+    std::vector<std::string> LaneNames;
+    /// For each lane, a register that is that lane alone, and all its units.
+    std::vector<llvm::MCRegister> LaneRegisters;
+    std::vector<llvm::SmallVector<llvm::MCRegUnit, 4>> LaneUnits;
+    LaneMask CalleeSaved = 0;
+  };
+
+  struct ClassInfo {
+    const llvm::TargetRegisterClass *Class = nullptr;
+    const BankInfo *Bank = nullptr;
+    /// By color.
+    llvm::SmallVector<llvm::MCRegister, 32> Registers;
+    llvm::SmallVector<LaneMask, 32> Lanes;
+    ColorMask Colors = 0;
+    /// Each color is the lane of the same number.
+    bool ColorsAreLanes = true;
+    /// The class to which a value may move away from its narrow operands.
+    mutable const ClassInfo *Widest = nullptr;
+    mutable llvm::SmallDenseMap<const llvm::TargetRegisterClass *, ColorMask>
+        ColorsInClass;
+
+    ColorMask colorsIn(const llvm::TargetRegisterClass &Other) const;
+    ColorMask colorsClobberedBy(const uint32_t *RegisterMask) const;
+  };
+
+  RegisterFile(const llvm::MachineFunction &MF,
+               std::shared_ptr<const UnitGroups> Groups);
+
+  /// Serves another function from now on, if its registers are the same.
+  bool adopt(const llvm::MachineFunction &Function);
+
+  const ClassInfo &classOf(const llvm::TargetRegisterClass *Class);
+  const ClassInfo &widestClassOf(const llvm::TargetRegisterClass *Class);
+  const BankInfo &generalBank();
+
+  /// The lanes of Bank that a register overlaps.
+  LaneMask lanesOf(llvm::MCRegister Reg, const BankInfo &Bank) const;
+
+  /// Some register of the class, even if none is allocatable.
+  llvm::MCRegister anyRegister(const llvm::TargetRegisterClass *Class);
+
+private:
+  struct UnitPlace {
+    const BankInfo *Bank = nullptr;
+    uint8_t Lane = 0;
+  };
+
+  unsigned bankKey(llvm::MCRegister Reg) const;
+  const BankInfo &bankOf(llvm::MCRegister Reg);
+  std::vector<llvm::MCRegister> laneOrder(unsigned Key) const;
+  const llvm::TargetRegisterClass *
+  widestSuperClass(const llvm::TargetRegisterClass *Class);
+
+  const llvm::MachineFunction *MF;
+  const llvm::TargetRegisterInfo &TRI;
+  std::shared_ptr<const UnitGroups> Groups;
+  llvm::BitVector Reserved;
+  std::vector<llvm::MCPhysReg> CalleeSaved;
+  llvm::RegisterClassInfo Orders;
+  bool OrdersAreCurrent = false;
+  std::vector<UnitPlace> Units;
+  std::map<unsigned, BankInfo> Banks;
+  std::vector<std::unique_ptr<ClassInfo>> Classes;
+};
+
+/// Keeps the register files that one thread's functions have needed.
+class RegisterFileCache {
+public:
+  RegisterFile &get(const llvm::MachineFunction &MF);
+
+private:
+  std::map<const llvm::TargetRegisterInfo *, std::shared_ptr<const UnitGroups>>
+      Groups;
+  std::deque<RegisterFile> Files;
+};
+
+} // namespace dlhybrid
+
+#endif

@@ -1,0 +1,3 @@
+dlhybrid_add_library(GraphFormats DataSet.cpp Dimacs.cpp Drawing.cpp EdgeList.cpp
+  Graph6.cpp GraphText.cpp Reading.cpp
+  LINK DLHybridGraph DLHybridSupport)

@@ -1,0 +1,1 @@
+"""Seeded generators of programs that put the allocator under pressure."""
