@@ -6,6 +6,8 @@
 
 namespace dlhybrid {
 
+class FoldOracle;
+
 /// Appends what a value reads and writes at one position: no operand, if it is
 /// only named as undefined, one, or two.
 void describeOperands(const FunctionContext &Context, FoldOracle &Folds,
