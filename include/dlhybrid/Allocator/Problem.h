@@ -115,6 +115,9 @@ struct RegisterClass {
   llvm::SmallVector<LaneMask, 32> Lanes;
   /// The colors that each kind of clobber destroys.
   llvm::SmallVector<ColorMask, 4> ClobberedBy;
+  /// Otherwise its values get no store, reload or slot. They may still be
+  /// rematerialized, and copied if CanCopy.
+  bool CanSpill = true;
 };
 
 /// A call, or anything else that destroys a set of registers.
@@ -193,6 +196,15 @@ struct Problem {
   std::vector<Span> Segments;
   std::vector<Operand> Operands;
   std::vector<Copy> Copies;
+  /// Where no spill slot may be used; sorted and disjoint. A span covers the
+  /// positions whose read points it holds. No store or reload goes before a
+  /// covered position, and no slot is folded into it, nor into a write just
+  /// before it. So {writePoint(A), writePoint(B)} keeps slots out from the end
+  /// of A to the end of B, and Block::span() out of a whole block.
+  ///
+  /// Rematerializing is allowed there. A value that is live in a ban must be
+  /// Remat::Never if its definition reads the stack, or a base that may spill.
+  std::vector<Span> StackBans;
 
   Position positionCount() const {
     return Blocks.empty() ? 0 : Blocks.back().Exit + 1;
