@@ -1,47 +1,31 @@
 """Builds the corpus with Ninja, which knows what is out of date."""
 import argparse
-import fcntl
 import json
 import shlex
 import subprocess
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .inputs import copy_drivers, make_images, unpack_archive
-from .programs import PROGRAMS, SPLITS, Program
-from .toolchain import BUILD, CORES, TARGETS, Failure, Target
+from .files import locked, update_file
+from .inputs import copy_drivers, gather_sources, headers_folder, make_images
+from .module import DEBUG, TRAINING_ARGUMENT, Module, Variant
+from .programs import PROGRAMS
+from .recipe import SPLITS
+from .toolchain import BUILD, CORES, TARGETS, Failure
+
+__all__ = ["DEFAULT_FOLDER", "TRAINING_ARGUMENT", "Module", "Variant", "add_selection_arguments",
+           "build", "for_each", "select"]
 
 DEFAULT_FOLDER = BUILD / "corpus"
 RULES = """\
 rule compile
   command = clang-22 -O2 -fPIC -DNDEBUG -w -emit-llvm $flags -MD -MF $out.d -c $in -o $out
   depfile = $out.d
-  deps = gcc
-  description = Compiling $out
 rule link
   command = llvm-link-22 $in -o $out.partial && mv $out.partial $out
-  description = Linking $out
 """
-
-
-@dataclass(frozen=True)
-class Module:
-    """One program, for one target, as one bitcode file."""
-    program: Program
-    target: Target
-    debug: bool = False
-
-    def __str__(self) -> str:
-        return f"{self.target.name}/{self.program.name}"
-
-    @property
-    def stem(self) -> str:
-        variant = "debug/" if self.debug else ""
-        return f"{variant}{self.target.name}/{self.program.split}/{self.program.name}"
-
-    def bitcode(self, corpus: Path) -> Path:
-        return corpus / f"{self.stem}.bc"
 
 
 def add_selection_arguments(parser: argparse.ArgumentParser, default: str = "all") -> None:
@@ -57,47 +41,74 @@ def select(names: Sequence[str], targets: Sequence[str] | None,
     for name in names:
         if name not in PROGRAMS and name not in SPLITS:
             raise Failure(f"no program or split is named '{name}'; see --help")
-    return [Module(program, TARGETS[target], debug)
+    return [Module(program, TARGETS[target], DEBUG if debug else None)
             for target in dict.fromkeys(targets or TARGETS) for program in PROGRAMS.values()
             if not names or program.name in names or program.split in names]
 
 
-def escape_path(path: str) -> str:
-    return path.replace("$", "$$").replace(" ", "$ ").replace(":", "$:")
+def for_each(modules: Sequence[Module], action: Callable[[Module], None], jobs: int) -> None:
+    """Goes on after a failure, and raises them all at the end."""
+    def failure_of(module: Module) -> str:
+        try:
+            action(module)
+        except Failure as failure:
+            return f"{module}: {failure}"
+        return ""
+
+    if jobs < 1:
+        raise Failure(f"--jobs must be at least 1, not {jobs}")
+    with ThreadPoolExecutor(jobs) as pool:
+        failures = list(filter(None, pool.map(failure_of, modules)))
+    if failures:
+        raise Failure("\n".join(failures))
 
 
-def build_statements(module: Module, corpus: Path) -> Iterator[str]:
+def escape_path(path: str | Path) -> str:
+    return str(path).replace("$", "$$").replace(" ", "$ ").replace(":", "$:")
+
+
+def compiler_flags(module: Module, corpus: Path) -> list[str]:
     program = module.program
-    flags = [module.target.clang_flag, *program.flags]
-    if module.debug:
-        flags.append("-g")
+    flags = [module.target.clang_flag]
+    if program.headers:
+        flags.append(f"-I{headers_folder(program)}")
+    flags += program.flags
+    if module.variant:
+        flags += module.variant.flags
     if program.reads_images:
         flags.append(f"-DCORPUS_DATA={json.dumps(str(corpus / 'images'), ensure_ascii=False)}")
-    parts = [f"{module.stem}/{index}-{Path(source).stem}.bc"
-             for index, source in enumerate(program.sources)]
-    for part, source in zip(parts, program.sources):
-        yield f"build {part}: compile {escape_path(source)}\n"
-        yield f"  flags = {shlex.join(flags).replace('$', '$$')}\n"
-    yield f"build ../{module.stem}.bc: link {' '.join(parts)}\n"
+    return flags
+
+
+def build_statements(module: Module, sources: Sequence[str], corpus: Path) -> Iterator[str]:
+    yield f"builddir = {module.stem}"
+    yield f"flags = {shlex.join(compiler_flags(module, corpus)).replace('$', '$$')}"
+    inputs = module.variant.inputs if module.variant else ()
+    more_inputs = " ".join(escape_path(path.resolve()) for path in inputs)
+    parts = [f"{module.stem}/{source.strip('/')}.bc" for source in sources]
+    for part, source in zip(parts, sources):
+        yield f"build {escape_path(part)}: compile {escape_path(source)} | {more_inputs}"
+    yield f"build ../{module.stem}.bc: link {' '.join(map(escape_path, parts))}\n"
+
+
+def build_module(module: Module, corpus: Path, jobs: int) -> None:
+    """Each module has its own lock and Ninja file, so that processes can share a corpus."""
+    work = corpus / "work"
+    sources = gather_sources(module.program, work)
+    if module.program.reads_images:
+        make_images(corpus / "images")
+    with locked(work / module.stem):
+        script = work / module.stem / "build.ninja"
+        update_file(script, (RULES + "\n".join(build_statements(module, sources, corpus))).encode())
+        ninja = ["ninja", "-f", str(script), f"-j{jobs}"]
+        if b"no work to do" in subprocess.run([*ninja, "-n"], cwd=work, capture_output=True).stdout:
+            return
+        print(f"Building {module.stem}", file=sys.stderr, flush=True)
+        if subprocess.run([*ninja, "--quiet"], cwd=work, stdout=2).returncode:
+            raise Failure("it did not build; `scripts/setup corpus` installs what it needs")
 
 
 def build(modules: Sequence[Module], corpus: Path, jobs: int) -> None:
-    corpus.mkdir(parents=True, exist_ok=True)
-    with (corpus / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        build_alone(modules, corpus.resolve(), jobs)
-
-
-def build_alone(modules: Sequence[Module], corpus: Path, jobs: int) -> None:
-    work = corpus / "work"
-    copy_drivers(work)
-    for module in modules:
-        if module.program.archive:
-            unpack_archive(module.program.archive, work)
-        if module.program.reads_images:
-            make_images(corpus / "images")
-    statements = (line for module in modules for line in build_statements(module, corpus))
-    (work / "build.ninja").write_text(RULES + "".join(statements))
-    # Ninja's progress goes to standard error, which leaves the output to the caller.
-    if subprocess.run(["ninja", f"-j{jobs}", "-k0"], cwd=work, stdout=2).returncode:
-        raise Failure("the corpus did not build; `scripts/setup corpus` installs its sources")
+    copy_drivers(corpus / "work")
+    jobs_each = max(1, jobs // max(1, len(modules)))
+    for_each(modules, lambda module: build_module(module, corpus.resolve(), jobs_each), jobs)

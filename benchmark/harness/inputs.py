@@ -1,12 +1,14 @@
-"""Gathers what the corpus is built from: drivers, source archives and images to decode."""
-import filecmp
+"""Gathers what the corpus is built from: drivers, sources and images to decode."""
 import re
 import shutil
 import subprocess
-from collections.abc import Callable
 from functools import partial
+from glob import glob
 from pathlib import Path
 
+from .debian import fetch_source
+from .files import make_once, update_file
+from .recipe import Package, Program, defines
 from .toolchain import ROOT, Failure, run
 
 # Stands in for binutils' configure scripts, which take longer than the compilation.
@@ -31,35 +33,21 @@ IMAGES = {
     "plain.bmp": ["ppmtobmp -bpp=24"],
     "packed.tga": ["pamtotga -rgb"],
 }
-PICTURE = "ppmforge -seed 1 -width 512 -height 512 -hour 12"
-
-
-def make_once(folder: Path, fill: Callable[[Path], None]) -> None:
-    """Makes a folder whole or not at all."""
-    if folder.exists():
-        return
-    unfinished = folder.with_suffix(".partial")
-    shutil.rmtree(unfinished, ignore_errors=True)
-    unfinished.mkdir(parents=True)
-    fill(unfinished)
-    unfinished.rename(folder)
+# A picture for each workload, by the ending of its folder's name.
+PICTURES = {"": "ppmforge -seed 1 -width 512 -height 512 -hour 12",
+            "-train": "ppmforge -seed 2 -width 600 -height 360 -clouds"}
 
 
 def copy_drivers(work: Path) -> None:
     """Copies only what differs, so that any checkout can use a corpus without rebuilding it."""
-    (work / "drivers").mkdir(parents=True, exist_ok=True)
     for driver in (ROOT / "test" / "corpus").iterdir():
-        copy = work / "drivers" / driver.name
-        if not (copy.exists() and filecmp.cmp(driver, copy)):
-            shutil.copyfile(driver, copy)
+        update_file(work / "drivers" / driver.name, driver.read_bytes())
 
 
 def configure_binutils(folder: Path) -> None:
     generated = folder / "generated"
     generated.mkdir()
-    settings = (setting.partition("=") for setting in BINUTILS_CONFIG.split())
-    (generated / "config.h").write_text(
-        "".join(f"#define {name} {value or 1}\n" for name, _, value in settings))
+    (generated / "config.h").write_text(defines(BINUTILS_CONFIG))
     (generated / "bfdver.h").write_text('#define BFD_VERSION_STRING ""\n')
     template = (folder / "bfd" / "bfd-in2.h").read_text()
     (generated / "bfd.h").write_text(
@@ -76,8 +64,41 @@ def extract(archive: str, folder: Path) -> None:
         configure_binutils(folder)
 
 
-def unpack_archive(archive: str, work: Path) -> None:
-    make_once(work / archive, partial(extract, archive))
+def unpack(package: Package, work: Path, folder: Path) -> None:
+    fetch_source(package.name, work / "apt", folder)
+    if package.prepare:
+        run("sh", "-ec", package.prepare, cwd=folder)
+
+
+def headers_folder(program: Program) -> str:
+    return f"generated/{program.name}"
+
+
+def find_sources(program: Program, work: Path) -> list[str]:
+    sources = []
+    for pattern in program.sources:
+        found = sorted(glob(pattern, root_dir=work))
+        if not found:
+            raise Failure(f"{work / pattern}: no such file; "
+                          "`scripts/setup corpus` installs the corpus's packages")
+        sources += [path for path in found if Path(path).stem not in program.left_out]
+    return sources
+
+
+def gather_sources(program: Program, work: Path) -> list[str]:
+    """Puts in place all that the program is compiled from, and names the files to compile."""
+    if program.archive:
+        make_once(work / program.archive, partial(extract, program.archive))
+    if program.package:
+        make_once(work / program.package.name, partial(unpack, program.package, work))
+    for name, text in program.headers.items():
+        update_file(work / headers_folder(program) / name, text.encode())
+    driver, *library = find_sources(program, work)
+    if program.as_one_unit and len(library) > 1:
+        unit = f"{headers_folder(program)}/library.cpp"
+        update_file(work / unit, "".join(f'#include "../../{path}"\n' for path in library).encode())
+        library = [unit]
+    return [driver, *library]
 
 
 def pipe(commands: list[str], data: bytes) -> bytes:
@@ -89,13 +110,14 @@ def pipe(commands: list[str], data: bytes) -> bytes:
     return data
 
 
-def encode_images(folder: Path) -> None:
+def encode_images(painter: str, folder: Path) -> None:
     if not shutil.which("ppmforge"):
         raise Failure("the image decoder's inputs need netpbm: install it")
-    picture = pipe([PICTURE], b"")
+    picture = pipe([painter], b"")
     for name, commands in IMAGES.items():
         (folder / name).write_bytes(pipe(commands, picture))
 
 
 def make_images(folder: Path) -> None:
-    make_once(folder, encode_images)
+    for ending, painter in PICTURES.items():
+        make_once(folder.with_name(folder.name + ending), partial(encode_images, painter))

@@ -1,26 +1,5 @@
-"""The programs of the corpus, all from sources that Debian's packages ship."""
-from dataclasses import dataclass
-
-SPLITS = ("eval", "validation", "train")
-
-
-@dataclass(frozen=True)
-class Program:
-    """Paths in `sources` and `flags` are absolute, or relative to the corpus's work folder."""
-    name: str
-    split: str
-    sources: tuple[str, ...]
-    flags: tuple[str, ...] = ()
-    archive: str | None = None
-    runs: bool = False
-    reads_images: bool = False
-
-
-def driven(split: str, driver: str, *library: str, flags: str = "",
-           reads_images: bool = False) -> Program:
-    """A program whose driver in test/corpus does real work and prints a checksum."""
-    return Program(driver.partition(".")[0], split, (f"drivers/{driver}", *library),
-                   tuple(flags.split()), runs=True, reads_images=reads_images)
+"""The programs of the corpus, all from sources that Debian ships."""
+from .recipe import Program, defines, driven, packaged
 
 
 def archived(name: str, split: str, archive: str, files: dict[str, str], flags: str) -> Program:
@@ -54,9 +33,17 @@ PROGRAMS = {program.name: program for program in (
     driven("eval", "xxhash.c"),
     driven("eval", "json.cpp"),
     driven("eval", "eigen.cpp", flags="-I/usr/include/eigen3"),
+    packaged("eval", "lua.c", "lua5.4", "src/*.c", but="lua luac", include="src",
+             flags="-DLUA_USE_POSIX -Dluai_makeseed(L)=1 -Dl_randomizePivot()=1",
+             headers={"lua5.4-deb-multiarch.h": defines('DEB_HOST_MULTIARCH=""')}),
 
     driven("validation", "stb_sprintf.c"),
     driven("validation", "fmt.cpp"),
+    packaged("validation", "mujs.c", "mujs", "js*.c regexp.c utf.c"),
+    packaged("validation", "cmark.c", "cmark", "src/*.c", but="main", include="src", headers={
+        "config.h": "#include <stdbool.h>\n#define CMARK_INLINE inline\n",
+        "cmark_export.h": defines("CMARK_EXPORT="),
+        "cmark_version.h": defines('CMARK_VERSION CMARK_VERSION_STRING=""')}),
     binutils("libctf", "validation", "libctf",
              "ctf-create ctf-dedup ctf-dump ctf-link ctf-lookup ctf-open"
              " ctf-string ctf-types", "-Ibinutils/libctf -Ibinutils/zlib"),
@@ -64,6 +51,8 @@ PROGRAMS = {program.name: program for program in (
     driven("train", "stb_image_write.c"),
     driven("train", "stb_image_resize.c"),
     driven("train", "googletest.cpp", f"{GOOGLETEST}/src/gtest-all.cc", flags=f"-I{GOOGLETEST}"),
+    packaged("train", "bzip2.c", "bzip2",
+             "blocksort.c bzlib.c compress.c crctable.c decompress.c huffman.c randtable.c"),
     Program("stb_vorbis", "train", ("/usr/include/stb/stb_vorbis.h",), ("-xc",)),
     Program("stb_dxt", "train", ("/usr/include/stb/stb_dxt.h",),
             ("-xc", "-DSTB_DXT_IMPLEMENTATION", "-include", "string.h")),

@@ -27,6 +27,10 @@ class Target:
         return f"--target={self.name}-linux-gnu"
 
     @property
+    def debian_architecture(self) -> str:
+        return {"x86_64": "amd64", "aarch64": "arm64"}[self.name]
+
+    @property
     def is_native(self) -> bool:
         return self.name == os.uname().machine
 
@@ -34,20 +38,23 @@ class Target:
         static = [] if self.is_native else ["-static"]
         run("clang++-22", self.clang_flag, "-fuse-ld=lld", *static, *flags, obj, "-o", executable)
 
-    def execute(self, executable: Path) -> str:
-        emulator = [] if self.is_native else [f"qemu-{self.name}"]
-        return run(*emulator, executable, timeout=120)
+    @property
+    def emulator(self) -> list[str]:
+        return [] if self.is_native else [f"qemu-{self.name}"]
+
+    def execute(self, executable: Path, *arguments: str) -> str:
+        return run(*self.emulator, executable, *arguments, timeout=120)
 
 
 TARGETS = {name: Target(name) for name in ("x86_64", "aarch64")}
 
 
-def run(*command: str | Path, timeout: float | None = None) -> str:
+def run(*command: str | Path, timeout: float | None = None, cwd: Path | None = None) -> str:
     """Returns a command's output, or raises a Failure that shows its errors."""
     shown = shlex.join(map(str, command))
     try:
         done = subprocess.run(command, capture_output=True, text=True, errors="replace",
-                              timeout=timeout)
+                              timeout=timeout, cwd=cwd)
     except subprocess.TimeoutExpired:
         raise Failure(f"no answer in {timeout} s from: {shown}") from None
     if done.returncode:

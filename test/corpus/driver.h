@@ -1,12 +1,14 @@
-/* What the corpus drivers share: a checksum, random numbers and file input. */
+/* What the corpus drivers share: workloads, a checksum and random numbers. */
 #ifndef CORPUS_DRIVER_H
 #define CORPUS_DRIVER_H
 
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-static uint64_t Checksum = 1;
+static uint64_t Checksum = 1, RandomState = 1;
+static int Training;
 
 static inline void addNumber(uint64_t Number) {
   Checksum = (Checksum ^ Number) * 0x100000001b3;
@@ -28,16 +30,31 @@ static inline int printChecksum(void) {
 }
 
 static inline uint32_t nextRandom(void) {
-  static uint64_t State = 1;
-  State = State * 6364136223846793005U + 1442695040888963407U;
-  return (uint32_t)(State >> 32);
+  RandomState = RandomState * 6364136223846793005U + 1442695040888963407U;
+  return (uint32_t)(RandomState >> 32);
 }
+
+static inline int randomBelow(int Bound) { return (int)(nextRandom() % Bound); }
 
 static inline void require(int Condition, const char *What) {
   if (!Condition) {
     fprintf(stderr, "failed: %s\n", What);
     exit(1);
   }
+}
+
+/* The argument "train" selects the second workload, which has other data. */
+static inline void chooseWorkload(int Argc, char **Argv) {
+  Training = Argc > 1;
+  require(!Training || (Argc == 2 && !strcmp(Argv[1], "train")),
+          "the only argument is 'train'");
+  if (Training)
+    RandomState = 0x5eed;
+}
+
+/* A parameter that differs between the workloads. */
+static inline int pick(int Measured, int ForTraining) {
+  return Training ? ForTraining : Measured;
 }
 
 static inline unsigned char *readWholeFile(const char *Path, int *Size) {

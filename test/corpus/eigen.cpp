@@ -57,12 +57,13 @@ static void iterateSparse(int Size) {
   addMatrix(X);
 }
 
-int main() {
+int main(int Argc, char **Argv) {
+  chooseWorkload(Argc, Argv);
   // The blocking, and so the rounding, must not depend on the host's caches.
   Eigen::setCpuCacheSizes(32 << 10, 256 << 10, 2 << 20);
-  for (int Size = 2; Size < 230; Size += 3)
+  for (int Size = 2; Size < pick(230, 300); Size += pick(3, 17))
     solveDense(Size);
-  chainTransforms(600000);
-  iterateSparse(5000);
+  chainTransforms(pick(600000, 350000));
+  iterateSparse(pick(5000, 3000));
   return printChecksum();
 }

@@ -5,14 +5,15 @@
 #include <fmt/ranges.h>
 #include <vector>
 
-int main() {
+int main(int Argc, char **Argv) {
+  chooseWorkload(Argc, Argv);
   std::vector<int> Recent(6);
-  for (int Round = 0; Round < 150000; ++Round) {
+  for (int Round = 0; Round < pick(150000, 90000); ++Round) {
     int Whole = Recent[Round % 6] = static_cast<int>(nextRandom());
-    double Real = Whole / (1.0 + nextRandom() % 100000);
+    double Real = Whole / (1.0 + nextRandom() % pick(100000, 900));
     std::string Text =
         fmt::format("{} {:+12} {:#x} {:b} {} {:.{}f} {:e} {} {:*^20} {}", Whole,
-                    Round, Whole, Round, Real, Real, Round % 22, Real * 1e40,
+                    Round, Whole, Round, Real, Real, Round % pick(22, 9), Real * 1e40,
                     static_cast<float>(Real), "r\u00e9gister", Recent);
     addBytes(Text.data(), Text.size());
   }

@@ -26,7 +26,7 @@ std::string randomLines(int Count) {
 using Sized = testing::TestWithParam<int>;
 
 TEST_P(Sized, DiffsText) {
-  std::string Left = randomLines(GetParam() % 60);
+  std::string Left = randomLines(GetParam() % pick(60, 35));
   EXPECT_EQ(Left, randomLines(GetParam() % 50));
 }
 
@@ -38,11 +38,12 @@ TEST_P(Sized, PrintsValues) {
   EXPECT_THROW(static_cast<void>(Values.at(9)), std::out_of_range);
 }
 
-INSTANTIATE_TEST_SUITE_P(Many, Sized, testing::Range(0, 2500));
+INSTANTIATE_TEST_SUITE_P(Many, Sized, testing::Range(0, pick(2500, 1500)));
 
 } // namespace
 
 int main(int Argc, char **Argv) {
+  chooseWorkload(Argc, Argv);
   testing::InitGoogleTest(&Argc, Argv);
   GTEST_FLAG_SET(stack_trace_depth, 0);
   auto &Listeners = testing::UnitTest::GetInstance()->listeners();

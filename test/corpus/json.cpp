@@ -37,9 +37,10 @@ static void parseDamaged(const std::string &Text) {
   }
 }
 
-int main() {
-  for (int Round = 0; Round < 100; ++Round) {
-    Json Document = makeValue(5);
+int main(int Argc, char **Argv) {
+  chooseWorkload(Argc, Argv);
+  for (int Round = 0; Round < pick(100, 900); ++Round) {
+    Json Document = makeValue(pick(5, 3));
     std::string Text = Document.dump(Round % 3 - 1, ' ', Round % 2);
     addBytes(Text.data(), Text.size());
     require(Json::parse(Text) == Document, "text round trip");

@@ -1,0 +1,61 @@
+"""Counts how often each block of a corpus module runs, with LLVM's own instrumentation."""
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from .corpus import for_each
+from .debian import fetch_binary
+from .files import locked, make_once
+from .module import Module
+from .toolchain import Failure, Target, run
+
+RUNTIME_PACKAGE = "libclang-rt-22-dev"
+
+
+def profile_runtime(target: Target, corpus: Path) -> list[str]:
+    """The link flags of an instrumented program. Another machine's runtime is downloaded."""
+    if target.is_native:
+        return ["-fprofile-generate"]
+    work = corpus.resolve() / "work"
+    folder = work / f"runtime-{target.name}"
+    make_once(folder, lambda fresh: fetch_binary(RUNTIME_PACKAGE, target.debian_architecture,
+                                                 work / "apt", fresh))
+    library = next(folder.rglob(f"libclang_rt.profile-{target.name}.a"), None)
+    if not library:
+        raise Failure(f"{folder}: {RUNTIME_PACKAGE} has no profile runtime")
+    return ["-Wl,-u,__llvm_profile_runtime", str(library)]
+
+
+def record_profile(target: Target, obj: Path, corpus: Path, profile: Path, *arguments: str) -> None:
+    """Links and runs an instrumented object file, and writes what it counted to `profile`."""
+    executable, raw = obj.with_suffix(""), obj.with_suffix(".profraw")
+    target.link(obj, executable, *profile_runtime(target, corpus))
+    run("env", f"LLVM_PROFILE_FILE={raw}", *target.emulator, executable, *arguments, timeout=600)
+    run("llvm-profdata-22", "merge", raw, "-o", profile)
+
+
+def count_blocks(module: Module, corpus: Path) -> None:
+    bitcode, profiled = module.bitcode(corpus), module.profiled_bitcode(corpus)
+    with locked(corpus / "work" / module.stem):
+        if (profiled.exists() and module.profile(corpus).exists()
+                and profiled.stat().st_mtime > bitcode.stat().st_mtime):
+            return
+        print(f"Counting {module.stem}", file=sys.stderr, flush=True)
+        with tempfile.TemporaryDirectory(dir=bitcode.parent, prefix=".") as scratch:
+            counting, obj, profile, annotated = (
+                Path(scratch, name) for name in ("counting.bc", "counting.o", "counts", "done.bc"))
+            run("opt-22", "-passes=pgo-instr-gen,instrprof", "-disable-vp", bitcode, "-o", counting)
+            # The counters are in place, so the fastest back end gives the same counts.
+            run("llc-22", "-O0", "-relocation-model=pic", "-filetype=obj", counting, "-o", obj)
+            record_profile(module.target, obj, corpus, profile)
+            run("opt-22", "-passes=pgo-instr-use", "-disable-vp",
+                f"-pgo-test-profile-file={profile}", bitcode, "-o", annotated)
+            profile.rename(module.profile(corpus))
+            annotated.rename(profiled)
+
+
+def count(modules: Sequence[Module], corpus: Path, jobs: int) -> None:
+    """Gives each built module that runs its profile and its profiled bitcode."""
+    for_each([module for module in modules if module.program.runs],
+             lambda module: count_blocks(module, corpus), jobs)
