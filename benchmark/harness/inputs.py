@@ -81,7 +81,8 @@ def find_sources(program: Program, work: Path) -> list[str]:
         if not found:
             raise Failure(f"{work / pattern}: no such file; "
                           "`scripts/setup corpus` installs the corpus's packages")
-        sources += [path for path in found if Path(path).stem not in program.left_out]
+        sources += [path for path in found
+                    if path == pattern or Path(path).stem not in program.left_out]
     return sources
 
 

@@ -18,7 +18,8 @@ class Package:
 class Program:
     """Paths in `sources` and `flags` are absolute, or relative to the corpus's work folder.
 
-    A source may be a glob. `headers` gives the text of files that a configure script would write.
+    A source may be a glob, which skips the names in `left_out`. `headers` gives the text of the
+    files that a configure script would write.
     """
     name: str
     split: str
