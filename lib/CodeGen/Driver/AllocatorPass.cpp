@@ -73,6 +73,7 @@ void AllocatorPass::getAnalysisUsage(AnalysisUsage &Usage) const {
 }
 
 FunctionContext AllocatorPass::makeContext(MachineFunction &MF) {
+  RegisterFile &Registers = RegisterFiles.get(MF);
   return {MF,
           MF.getRegInfo(),
           *MF.getSubtarget().getInstrInfo(),
@@ -85,7 +86,8 @@ FunctionContext AllocatorPass::makeContext(MachineFunction &MF) {
           getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(),
           getAnalysis<MachineDominatorTreeWrapperPass>().getDomTree(),
           getAnalysis<MachineLoopInfoWrapperPass>().getLI(),
-          RegisterFiles.get(MF)};
+          Registers,
+          Registers.Target};
 }
 
 Allocation AllocatorPass::solve(const Problem &Task) {
@@ -141,7 +143,7 @@ bool AllocatorPass::runOnMachineFunction(MachineFunction &MF) {
 } // namespace
 
 bool dlhybrid::isSupportedTarget(const Triple &Target) {
-  return Target.getArch() == Triple::x86_64 || Target.isAArch64();
+  return findTraits(Target);
 }
 
 FunctionPass *dlhybrid::createAllocatorPass(const PassSettings &Settings) {

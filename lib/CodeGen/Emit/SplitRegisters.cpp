@@ -12,7 +12,7 @@ SplitRegisters::SplitRegisters(const FunctionContext &Context,
                                const Extraction &Source, const Plan &Chosen)
     : Colors(Chosen.OperandColors), Context(Context), Source(Source),
       Task(Source.Task), Values(Task.Values.size()),
-      FollowsHints(hasTargetHints(Context.MF)) {
+      FollowsHints(hasTargetHints(Context)) {
   for (const Stay &Each : Chosen.Stays)
     Values[Each.Value].IsSplit |=
         Each.Where == InMemory ||

@@ -7,15 +7,15 @@
 using namespace dlhybrid;
 using namespace llvm;
 
-bool dlhybrid::hasTargetHints(const MachineFunction &MF) {
-  const TargetSubtargetInfo &Subtarget = MF.getSubtarget();
+bool dlhybrid::hasTargetHints(const FunctionContext &Context) {
+  const TargetSubtargetInfo &Subtarget = Context.MF.getSubtarget();
   auto Has = [&](StringRef Name) {
     ArrayRef<SubtargetFeatureKV> All = Subtarget.getAllProcessorFeatures();
     const auto *Found = lower_bound(All, Name);
     return Found != All.end() && Name == Found->Key &&
            Subtarget.hasFeature(Found->Value);
   };
-  return Has("ndd") || Has("sve") || Has("sme");
+  return any_of(Context.Target.featuresWithHints(), Has);
 }
 
 static void followHints(const FunctionContext &Context, Register Reg) {

@@ -8,7 +8,7 @@
 
 namespace dlhybrid {
 
-bool hasTargetHints(const llvm::MachineFunction &MF);
+bool hasTargetHints(const FunctionContext &Context);
 
 /// Moves registers to where the target would like them, if that costs nothing.
 /// They must all be in the LiveRegMatrix.

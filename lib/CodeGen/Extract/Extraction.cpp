@@ -71,16 +71,14 @@ void Extractor::run() {
 }
 
 void Extractor::describeFunction() {
-  const Triple &Target = Context.MF.getTarget().getTargetTriple();
   Task.Name = Context.MF.getName();
-  Task.Target = Target.getArchName();
+  Task.Target = Context.MF.getTarget().getTargetTriple().getArchName();
   Task.OptimizeForSize = Context.MF.getFunction().hasOptSize();
   Task.CanShrinkWrap = canShrinkWrap(Context.MF);
-  if (Target.isX86()) {
-    Task.CopyBytes = 3;
-    Task.SlotAccessBytes = 5.5F;
-    Task.RematBytes = 5;
-  }
+  TargetTraits::CodeSizes Bytes = Context.Target.codeSizes();
+  Task.CopyBytes = Bytes.Copy;
+  Task.SlotAccessBytes = Bytes.SlotAccess;
+  Task.RematBytes = Bytes.Remat;
 }
 
 void Extractor::findValues() {

@@ -10,49 +10,7 @@
 using namespace dlhybrid;
 using namespace llvm;
 
-namespace {
-
-struct FrameFacts {
-  bool Calls, HasLocals, HasFramePointer;
-};
-
-/// Count stores, and as many loads.
-Expense savePairs(unsigned Count, float Bytes) {
-  float Pairs = Count;
-  return {2 * Pairs, Pairs, Pairs, Bytes * Pairs};
-}
-
-Expense operator+(const Expense &A, const Expense &B) {
-  return {A.Instructions + B.Instructions, A.Reads + B.Reads,
-          A.Writes + B.Writes, A.Bytes + B.Bytes};
-}
-
-/// Lowering the stack pointer and raising it again.
-constexpr Expense StackAdjustment{2, 0, 0, 8};
-
-// Calls need the stack aligned to 16 bytes. A gap of 8 is made with a push, and
-// closed with a pop if nothing else is popped.
-Expense x86Frame(FrameFacts Facts, unsigned Saved, unsigned Slots) {
-  unsigned Pushes = Saved + Facts.HasFramePointer;
-  Expense Saves = savePairs(Pushes, 3.5F);
-  if (!Facts.Calls)
-    return Saves;
-  if (Facts.HasLocals || Slots > 1 || (Slots == 1 && Pushes % 2))
-    return Saves + StackAdjustment;
-  if (Pushes % 2)
-    return Saves;
-  return Saves + (Pushes ? Expense{2, 0, 1, 5} : savePairs(1, 2));
-}
-
-// Registers are saved in pairs, and the first pair moves the stack pointer. An
-// odd one leaves room for a slot.
-Expense aarch64Frame(FrameFacts Facts, unsigned Saved, unsigned Slots) {
-  Saved += Facts.HasFramePointer ? 2 : Facts.Calls;
-  Expense Saves = savePairs((Saved + 1) / 2, 8);
-  return Facts.HasLocals || Slots > Saved % 2 ? Saves + StackAdjustment : Saves;
-}
-
-FrameFacts factsOf(const MachineFunction &MF) {
+static FrameFacts factsOf(const MachineFunction &MF) {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   bool HasLocals = any_of(seq(Frame.getObjectIndexEnd()), [&](int Index) {
     return !Frame.isDeadObjectIndex(Index);
@@ -61,15 +19,12 @@ FrameFacts factsOf(const MachineFunction &MF) {
           MF.getSubtarget().getFrameLowering()->hasFP(MF)};
 }
 
-} // namespace
-
 void dlhybrid::describeFrame(const FunctionContext &Context,
                              const RegisterFile::BankInfo &Info, Bank &Result) {
   FrameFacts Facts = factsOf(Context.MF);
-  bool IsX86 = Context.MF.getTarget().getTargetTriple().isX86();
   bool IsGeneral = &Info == &Context.Registers.generalBank();
 
-  // What the code itself overwrites is saved anyway. AArch64's link register is
+  // What the code itself overwrites is saved anyway. A link register is
   // among those, but counts with the calls.
   unsigned SavedAnyway = 0;
   Result.CalleeSaved = Info.CalleeSaved;
@@ -86,10 +41,8 @@ void dlhybrid::describeFrame(const FunctionContext &Context,
   for (auto [Used, Row] : enumerate(Result.Frame))
     for (auto [Slots, Cell] : enumerate(Row)) {
       unsigned Saved = Used + SavedAnyway;
-      if (!IsGeneral)
-        Cell = IsX86 ? savePairs(Saved, 12) : savePairs((Saved + 1) / 2, 8);
-      else
-        Cell = (IsX86 ? x86Frame : aarch64Frame)(Facts, Saved, Slots);
+      Cell = IsGeneral ? Context.Target.frameExpense(Facts, Saved, Slots)
+                       : Context.Target.vectorSaveExpense(Saved);
     }
 }
 

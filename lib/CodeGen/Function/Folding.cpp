@@ -116,12 +116,12 @@ dlhybrid::foldClone(MachineInstr &MI,
   return Folded;
 }
 
-// Only x86 has memory operands. A tail call runs after its frame is gone.
+// A tail call runs after its frame is gone.
 bool FoldOracle::mayFold(const FunctionContext &Context,
                          const MachineInstr &MI) const {
   constexpr unsigned MaxRounds = 3;
-  return Context.MF.getTarget().getTargetTriple().isX86() &&
-         Rounds < MaxRounds && !MI.isReturn() && !MI.isInlineAsm() &&
+  return Context.Target.hasMemoryOperands() && Rounds < MaxRounds &&
+         !MI.isReturn() && !MI.isInlineAsm() &&
          isTargetSpecificOpcode(MI.getOpcode()) && !MI.getCFIType() &&
          (MI.isCall() || !MI.mayLoadOrStore()) && !Refused.contains(&MI);
 }

@@ -18,6 +18,7 @@ class MachineLoopInfo;
 namespace dlhybrid {
 
 class RegisterFile;
+class TargetTraits;
 
 /// A machine function with its analyses, and the edits that keep them true.
 struct FunctionContext {
@@ -34,6 +35,7 @@ struct FunctionContext {
   const llvm::MachineDominatorTree &Dominators;
   const llvm::MachineLoopInfo &Loops;
   RegisterFile &Registers;
+  const TargetTraits &Target;
 
   /// Whether the operand names a virtual register that is ours to allocate.
   /// AMX tiles arrive with their registers.

@@ -59,8 +59,9 @@ static std::vector<MCPhysReg> calleeSavedRegisters(const MachineFunction &MF) {
 
 RegisterFile::RegisterFile(const MachineFunction &MF,
                            std::shared_ptr<const UnitGroups> Groups)
-    : MF(&MF), TRI(*MF.getSubtarget().getRegisterInfo()),
-      Groups(std::move(Groups)), Reserved(MF.getRegInfo().getReservedRegs()),
+    : Target(*findTraits(MF.getTarget().getTargetTriple())), MF(&MF),
+      TRI(*MF.getSubtarget().getRegisterInfo()), Groups(std::move(Groups)),
+      Reserved(MF.getRegInfo().getReservedRegs()),
       CalleeSaved(calleeSavedRegisters(MF)), Units(TRI.getNumRegUnits()),
       Classes(TRI.getNumRegClasses()) {}
 
@@ -194,18 +195,13 @@ RegisterFile::classOf(const TargetRegisterClass *Class) {
 
 const TargetRegisterClass *
 RegisterFile::widestSuperClass(const TargetRegisterClass *Class) {
-  if (!MF->getTarget().getTargetTriple().isAArch64())
-    return TRI.getLargestLegalSuperClass(Class, *MF);
-  // AArch64 names no wider classes, yet can copy and spill them all.
   const TargetRegisterClass *Widest = Class;
-  for (unsigned Id : Class->superclasses()) {
-    const TargetRegisterClass *Super = TRI.getRegClass(Id);
+  for (const TargetRegisterClass *Super : Target.widerClasses(*Class, *MF))
     if (Super->isAllocatable() && classOf(Super).ColorsAreLanes &&
         TRI.getSpillSize(*Super) == TRI.getSpillSize(*Class) &&
         std::pair(popcount(classOf(Super).Colors), Widest->getNumRegs()) >
             std::pair(popcount(classOf(Widest).Colors), Super->getNumRegs()))
       Widest = Super;
-  }
   return Widest;
 }
 
@@ -218,9 +214,7 @@ RegisterFile::widestClassOf(const TargetRegisterClass *Class) {
   if (!Narrow.ColorsAreLanes)
     return Narrow;
   const ClassInfo &Wide = classOf(widestSuperClass(Class));
-  if (Wide.ColorsAreLanes && Wide.Colors != Narrow.Colors &&
-      Wide.colorsIn(*Class) == Narrow.Colors &&
-      TRI.getSpillSize(*Wide.Class) == TRI.getSpillSize(*Class))
+  if (Wide.Colors != Narrow.Colors && Wide.colorsIn(*Class) == Narrow.Colors)
     Narrow.Widest = &Wide;
   return *Narrow.Widest;
 }

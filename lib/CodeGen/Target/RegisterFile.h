@@ -1,7 +1,7 @@
 #ifndef DLHYBRID_LIB_CODEGEN_TARGET_REGISTERFILE_H
 #define DLHYBRID_LIB_CODEGEN_TARGET_REGISTERFILE_H
 
-#include "dlhybrid/Allocator/Problem.h"
+#include "Target/TargetTraits.h"
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"
@@ -65,6 +65,8 @@ public:
 
   /// Some register of the class, even if none is allocatable.
   llvm::MCRegister anyRegister(const llvm::TargetRegisterClass *Class);
+
+  const TargetTraits &Target;
 
 private:
   struct UnitPlace {

@@ -1,0 +1,55 @@
+#include "Target/TargetTraits.h"
+
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+namespace {
+
+class AArch64 final : public TargetTraits {
+  bool serves(const Triple &Target) const override {
+    return Target.isAArch64();
+  }
+
+  // The target's own hook names none.
+  ClassList widerClasses(const TargetRegisterClass &Class,
+                         const MachineFunction &MF) const override {
+    ClassList Wider;
+    for (unsigned Id : Class.superclasses())
+      Wider.push_back(MF.getSubtarget().getRegisterInfo()->getRegClass(Id));
+    return Wider;
+  }
+
+  bool hasMemoryOperands() const override { return false; }
+
+  ArrayRef<StringLiteral> featuresWithHints() const override {
+    static constexpr StringLiteral Features[] = {"sve", "sme"};
+    return Features;
+  }
+
+  CodeSizes codeSizes() const override { return {4, 4, 4}; }
+
+  // Registers are saved in pairs, and the first pair moves the stack pointer.
+  // An odd one leaves room for a slot.
+  Expense frameExpense(FrameFacts Facts, unsigned Saved,
+                       unsigned Slots) const override {
+    Saved += Facts.HasFramePointer ? 2 : Facts.Calls;
+    Expense Saves = savesAndRestores((Saved + 1) / 2, 8);
+    return Facts.HasLocals || Slots > Saved % 2 ? sum(Saves, StackAdjustment)
+                                                : Saves;
+  }
+
+  Expense vectorSaveExpense(unsigned Saved) const override {
+    return savesAndRestores((Saved + 1) / 2, 8);
+  }
+};
+
+} // namespace
+
+const TargetTraits &dlhybrid::aarch64Traits() {
+  static const AArch64 Traits;
+  return Traits;
+}

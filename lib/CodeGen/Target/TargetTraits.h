@@ -1,0 +1,70 @@
+// What the allocator must know of a target that LLVM's hooks do not say.
+#ifndef DLHYBRID_LIB_CODEGEN_TARGET_TARGETTRAITS_H
+#define DLHYBRID_LIB_CODEGEN_TARGET_TARGETTRAITS_H
+
+#include "dlhybrid/Allocator/Problem.h"
+
+#include "llvm/CodeGen/MachineFunction.h"
+
+namespace dlhybrid {
+
+/// What a frame holds however registers are allocated.
+struct FrameFacts {
+  bool Calls, HasLocals, HasFramePointer;
+};
+
+class TargetTraits {
+public:
+  /// Typical sizes, in bytes.
+  struct CodeSizes {
+    float Copy, SlotAccess, Remat;
+  };
+  using ClassList = llvm::SmallVector<const llvm::TargetRegisterClass *, 8>;
+
+  virtual ~TargetTraits() = default;
+
+  virtual bool serves(const llvm::Triple &Target) const = 0;
+
+  /// Classes whose registers can hold whatever those of Class can.
+  virtual ClassList widerClasses(const llvm::TargetRegisterClass &Class,
+                                 const llvm::MachineFunction &MF) const = 0;
+  /// Whether instructions can take a slot or a constant in place of a register.
+  virtual bool hasMemoryOperands() const = 0;
+  /// Subtarget features with which the target's allocation hints shorten code.
+  virtual llvm::ArrayRef<llvm::StringLiteral> featuresWithHints() const = 0;
+
+  virtual CodeSizes codeSizes() const = 0;
+  /// The prologue and the epilogue, with so many general registers to save.
+  virtual Expense frameExpense(FrameFacts Facts, unsigned Saved,
+                               unsigned Slots) const = 0;
+  /// What it adds to them to save so many registers of another bank.
+  virtual Expense vectorSaveExpense(unsigned Saved) const = 0;
+
+protected:
+  /// Count stores, and as many loads. Bytes is the size of one of each.
+  static Expense savesAndRestores(unsigned Count, float Bytes) {
+    float Pairs = Count;
+    return {2 * Pairs, Pairs, Pairs, Bytes * Pairs};
+  }
+  static Expense sum(const Expense &A, const Expense &B) {
+    return {A.Instructions + B.Instructions, A.Reads + B.Reads,
+            A.Writes + B.Writes, A.Bytes + B.Bytes};
+  }
+  /// Lowering the stack pointer and raising it again.
+  static constexpr Expense StackAdjustment{2, 0, 0, 8};
+};
+
+const TargetTraits &aarch64Traits();
+const TargetTraits &x86Traits();
+
+/// Null for a target that DLHybrid does not serve.
+inline const TargetTraits *findTraits(const llvm::Triple &Target) {
+  for (const TargetTraits *Each : {&aarch64Traits(), &x86Traits()})
+    if (Each->serves(Target))
+      return Each;
+  return nullptr;
+}
+
+} // namespace dlhybrid
+
+#endif
