@@ -211,9 +211,15 @@ private:
   }
 
   Error loadCheckpoint() {
+    auto Buffer = readFile(CheckpointPath);
+    if (!Buffer)
+      return Buffer.takeError();
+    llvm::StringRef Bytes = (*Buffer)->getBuffer();
+    if (Error Failure = checkArchive(CheckpointPath, Bytes))
+      return Failure;
     return catchTorchErrors(CheckpointPath, [&]() -> Error {
       torch::serialize::InputArchive Archive;
-      Archive.load_from(CheckpointPath);
+      Archive.load_from(Bytes.data(), Bytes.size());
       auto Read = [&](const char *Key) {
         c10::IValue Value;
         Archive.read(Key, Value);

@@ -25,6 +25,9 @@ auto catchTorchErrors(llvm::StringRef Path, Function Action)
   }
 }
 
+/// Checks the CRC of each member of a model's or a checkpoint's zip archive.
+llvm::Error checkArchive(llvm::StringRef Path, llvm::StringRef Bytes);
+
 llvm::Expected<torch::jit::Module> loadScript(llvm::StringRef Path,
                                               llvm::StringRef Bytes);
 llvm::Error saveScript(const torch::jit::Module &Module, llvm::StringRef Path);

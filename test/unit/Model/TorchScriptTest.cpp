@@ -82,3 +82,17 @@ TEST(TorchScript, RefusesTruncatedFiles) {
     EXPECT_TRUE(failsWith(parseTorchScript("my.pt", Bytes.substr(0, Size)),
                           "my.pt: ", "truncated"));
 }
+
+TEST(TorchScript, RefusesOverwrittenWeights) {
+  std::string Path = inSourceTree("test/unit/Model/Inputs/version1.pt");
+  std::string Bytes = contentsOf(Path);
+  float Weight = randomNetwork({16, 16}, 1).Weights.front();
+  size_t At = Bytes.find(
+      std::string_view(reinterpret_cast<const char *>(&Weight), sizeof Weight));
+  ASSERT_NE(At, std::string::npos);
+  Bytes[At] ^= 1;
+  EXPECT_TRUE(
+      failsWith(parseTorchScript("my.pt", Bytes), "my.pt: ", "checksum"));
+  EXPECT_TRUE(failsWith(parseTorchScriptNetwork("my.pt", Bytes),
+                        "my.pt: ", "checksum"));
+}
