@@ -16,11 +16,13 @@ constexpr unsigned DefaultEffort = 1;
 constexpr unsigned MaxEffort = 3;
 
 struct AllocatorOptions {
-  /// 0 predicts and corrects; more adds a longer search.
+  /// 0 predicts and corrects; more adds a longer search, up to MaxEffort.
   unsigned Effort = DefaultEffort;
-  /// Predicts the colors, unless one of the next two is set.
+  /// Predicts the colors, unless one of the next two is set. Null means the
+  /// heuristic.
   Scorer *Predictor = nullptr;
   /// An abstract color for each value, as the paper's model predicts them.
+  /// Values past its end are left to the correction.
   const Coloring *AbstractColors = nullptr;
   /// Keeps every value in memory between its operands.
   bool Simplest = false;
@@ -51,6 +53,7 @@ struct Allocation {
   OperandId Impossible = NoId;
 };
 
+/// Input must pass validateProblem().
 Allocation allocate(const Problem &Input, const AllocatorOptions &Options);
 
 /// Our best hand-written rule, the model's yardstick.

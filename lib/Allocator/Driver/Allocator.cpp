@@ -6,13 +6,16 @@
 
 using namespace dlhybrid;
 
-Allocation dlhybrid::allocate(const Problem &Input,
-                              const AllocatorOptions &Options) {
-  auto Cut = [&](const FrameRegion &Frame) {
-    return runPhase("Cut values into pieces", Options.TimePhases,
-                    [&] { return buildPieceGraph(Input, Frame); });
-  };
-  PieceGraph PlainPieces = Cut(FrameRegion());
+static PieceGraph cut(const Problem &Input, const AllocatorOptions &Options,
+                      const FrameRegion &Frame,
+                      Confinement Confined = Confinement::OneRegister) {
+  return runPhase("Cut values into pieces", Options.TimePhases,
+                  [&] { return buildPieceGraph(Input, Frame, Confined); });
+}
+
+static Allocation allocateWithBestFrame(const Problem &Input,
+                                        const AllocatorOptions &Options) {
+  PieceGraph PlainPieces = cut(Input, Options, FrameRegion());
   Attempt Plain(PlainPieces, Options);
   if (!Plain.isLegal() || Options.Simplest)
     return Plain.finish();
@@ -22,12 +25,38 @@ Allocation dlhybrid::allocate(const Problem &Input,
     return Plain.finish();
   }
 
-  PieceGraph WrappedPieces = Cut(*Region);
+  PieceGraph WrappedPieces = cut(Input, Options, *Region);
   Attempt Wrapped(WrappedPieces, Options);
   Wrapped.search();
-  // A search seldom gains a third.
-  if (!Wrapped.isLegal() || 3 * Wrapped.total() > 2 * Plain.total())
+  if (!Wrapped.isLegal() || searchMayBeat(Plain.total(), Wrapped.total()))
     Plain.search();
   bool WrappingPays = Wrapped.isLegal() && Wrapped.total() <= Plain.total();
   return (WrappingPays ? Wrapped : Plain).finish();
+}
+
+static Allocation allocateWithCopiesInBans(const Problem &Input,
+                                           const AllocatorOptions &Options) {
+  PieceGraph Pieces =
+      cut(Input, Options, FrameRegion(), Confinement::AnyRegister);
+  Attempt Copying(Pieces, Options);
+  Allocation Unsearched = Copying.finish();
+  // The search does not see that a cycle of copies may be unbreakable.
+  Copying.search();
+  Allocation Searched = Copying.finish();
+  return Searched.Impossible == NoId ? Searched : Unsearched;
+}
+
+Allocation dlhybrid::allocate(const Problem &Input,
+                              const AllocatorOptions &Given) {
+  AllocatorOptions Options = Given;
+  Options.Effort = std::min(Options.Effort, MaxEffort);
+  std::unique_ptr<Scorer> Heuristic;
+  if (!Options.Predictor) {
+    Heuristic = createHeuristicScorer();
+    Options.Predictor = Heuristic.get();
+  }
+  Allocation Outcome = allocateWithBestFrame(Input, Options);
+  if (Outcome.Impossible != NoId && SpillBans(Input).confinesAny())
+    return allocateWithCopiesInBans(Input, Options);
+  return Outcome;
 }

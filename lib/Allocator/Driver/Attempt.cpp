@@ -39,14 +39,17 @@ void Attempt::search() {
 }
 
 Allocation Attempt::finish() const {
+  Plan Result;
+  PieceId Stuck = Impossible;
   if (isLegal())
-    return {runPhase("Write the plan", Options.TimePhases,
-                     [&] { return writePlan(State); }),
-            Statistics};
-  auto Found = llvm::find(Graph.PieceOfOperand, Impossible);
+    Stuck = runPhase("Write the plan", Options.TimePhases,
+                     [&] { return writePlan(State, Result); });
+  if (Stuck == NoId)
+    return {std::move(Result), Statistics};
+  auto Found = llvm::find(Graph.PieceOfOperand, Stuck);
   OperandId Culprit =
       Found != Graph.PieceOfOperand.end()
           ? Found - Graph.PieceOfOperand.begin()
-          : Graph.Input.Values[Graph.Pieces[Impossible].Value].FirstOperand;
+          : Graph.Input.Values[Graph.Pieces[Stuck].Value].FirstOperand;
   return {{}, Statistics, Culprit};
 }

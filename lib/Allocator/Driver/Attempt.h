@@ -5,6 +5,8 @@
 
 #include "dlhybrid/Allocator/Allocator.h"
 
+#include <cstdlib>
+
 namespace dlhybrid {
 
 /// One allocation, for one choice of where the frame is.
@@ -30,6 +32,12 @@ private:
   AllocatorStatistics Statistics;
   PieceId Impossible = NoId;
 };
+
+/// Whether a search from this total could end below Rival. It seldom gains a
+/// third. A total is negative if the plan drops more code than it adds.
+inline bool searchMayBeat(Cost Total, Cost Rival) {
+  return 3 * (Total - Rival) < std::abs(Total);
+}
 
 } // namespace dlhybrid
 

@@ -9,9 +9,9 @@ namespace {
 enum class Kind : uint8_t { Unknown, CallerSaved, CalleeSaved, Split };
 
 Kind kindOf(const Problem &Input, const Stay &Part) {
-  if (Part.Where == InMemory)
-    return Kind::Split;
   const RegisterClass &Class = Input.Classes[Input.Values[Part.Value].Class];
+  if (Part.Where >= Class.Lanes.size())
+    return Kind::Split;
   return Class.Lanes[Part.Where] & Input.Banks[Class.Bank].CalleeSaved
              ? Kind::CalleeSaved
              : Kind::CallerSaved;
@@ -29,6 +29,8 @@ public:
   PlanFollower(const Problem &Input, const Plan &Goal)
       : Kinds(Input.Values.size()) {
     for (const Stay &Part : Goal.Stays) {
+      if (Part.Value >= Kinds.size())
+        continue;
       Kind &Whole = Kinds[Part.Value];
       Kind Here = kindOf(Input, Part);
       Whole = Whole == Kind::Unknown || Whole == Here ? Here : Kind::Split;
@@ -39,6 +41,8 @@ public:
 
   void score(const Step &Input, Scores &Output) override {
     Heuristic->score(Input, Output);
+    if (Input.Value >= Kinds.size())
+      return;
     // The heuristic's scores are shares of the stake, so this seldom loses.
     for (unsigned Index = 0; Index < Input.CandidateCount; ++Index)
       Output[Index] += kindOf(Input.Candidates[Index]) == Kinds[Input.Value];

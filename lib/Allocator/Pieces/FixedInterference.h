@@ -20,6 +20,11 @@ public:
   /// their end.
   Point firstClobber(Span Points) const;
 
+  /// The lanes that the code holds at a point, or that lack a frame there.
+  LaneMask lanesAt(unsigned BankIndex, Point At) const {
+    return Taken[BankIndex].at(At) | Shared[BankIndex].at(At);
+  }
+
 private:
   struct SharedRange {
     ValueId Value;

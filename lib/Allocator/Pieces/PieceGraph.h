@@ -109,7 +109,8 @@ struct ClassColors {
 };
 
 struct PieceGraph {
-  explicit PieceGraph(const Problem &Input) : Input(Input) {}
+  PieceGraph(const Problem &Input, FrameRegion Frame)
+      : Input(Input), Frame(std::move(Frame)) {}
 
   auto piecesOf(ValueId Id) const {
     return llvm::seq(FirstPiece[Id], FirstPiece[Id + 1]);
@@ -132,6 +133,7 @@ struct PieceGraph {
   }
 
   const Problem &Input;
+  FrameRegion Frame;
   std::vector<ClassColors> ColorsOfClass;
   /// A value's pieces are adjacent, and in the order of the flow.
   std::vector<Piece> Pieces;

@@ -13,9 +13,10 @@ constexpr Price OutsideFrame = 64.0F * CostOfFunction;
 
 class PieceGraphBuilder {
 public:
-  PieceGraphBuilder(PieceGraph &Graph, const FrameRegion &Frame)
-      : Graph(Graph), Input(Graph.Input), Frame(Frame), Costs(Input),
-        Fixed(Input, Frame), Cutter(Input, Fixed) {}
+  PieceGraphBuilder(PieceGraph &Graph, Confinement Confined)
+      : Graph(Graph), Input(Graph.Input), Frame(Graph.Frame),
+        Confined(Confined), Costs(Input), Fixed(Input, Frame),
+        Cutter(Input, Fixed, Confined) {}
 
   void build();
 
@@ -40,6 +41,7 @@ private:
   PieceGraph &Graph;
   const Problem &Input;
   const FrameRegion &Frame;
+  Confinement Confined;
   CostModel Costs;
   FixedInterference Fixed;
   ValueCutter Cutter;
@@ -167,6 +169,11 @@ void PieceGraphBuilder::addPieces(ValueId Id, Fragments &Cut) {
     Piece &Part = Graph.Pieces[PieceOfFragment[Index]];
     Part.Weight = std::max(Part.Weight, Prices[Cut.Parts[Index].Block].Copy);
     ++Part.EndSpan;
+    if (Cut.Parts[Index].IsConfined) {
+      Part.MemoryPrice = Forbidden;
+      // Otherwise a link between two such pieces could call for a store.
+      Part.Writes = Confined == Confinement::AnyRegister;
+    }
   }
   uint32_t Next = Graph.Spans.size();
   for (Piece &Part : llvm::drop_begin(Graph.Pieces, First)) {
@@ -328,13 +335,19 @@ void PieceGraphBuilder::addGapGroups(ValueId Id) {
     Graph.Summaries[Id].SpillPrice += Sum.Reloads;
   }
   Graph.Summaries[Id].SpillPrice += StoresAtWrites;
+  // Such a value has no spill code to price, but must come first.
+  const Value &TheValue = Input.Values[Id];
+  if (!Input.Classes[TheValue.Class].CanSpill &&
+      TheValue.Rematerialize == Remat::Never)
+    Graph.Summaries[Id].SpillPrice = CostOfFunction;
 }
 
 } // namespace
 
 PieceGraph dlhybrid::buildPieceGraph(const Problem &Input,
-                                     const FrameRegion &Frame) {
-  PieceGraph Graph(Input);
-  PieceGraphBuilder(Graph, Frame).build();
+                                     const FrameRegion &Frame,
+                                     Confinement Confined) {
+  PieceGraph Graph(Input, Frame);
+  PieceGraphBuilder(Graph, Confined).build();
   return Graph;
 }

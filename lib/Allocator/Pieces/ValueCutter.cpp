@@ -16,17 +16,20 @@ void Fragments::join(uint32_t A, uint32_t B) {
   Parts[std::max(A, B)].Parent = std::min(A, B);
 }
 
-ValueCutter::ValueCutter(const Problem &Input, const FixedInterference &Fixed)
-    : Input(Input), Fixed(Fixed), IsCoarse(Input.Values.size()),
-      EntryFragment(Input.Blocks.size(), NoId) {
+ValueCutter::ValueCutter(const Problem &Input, const FixedInterference &Fixed,
+                         Confinement Confined)
+    : Input(Input), Fixed(Fixed), Bans(Input), Confined(Confined),
+      IsCoarse(Input.Values.size()), EntryFragment(Input.Blocks.size(), NoId) {
   BlockAt.reserve(Input.positionCount());
   for (auto [Id, Each] : llvm::enumerate(Input.Blocks))
     BlockAt.resize(Each.Exit + 1, Id);
   chooseCoarseValues();
 }
 
-// Some edge forces a register on such a value, and that must spread no further.
+// Some edge or ban forces a register on such a value, and that must spread no
+// further.
 bool ValueCutter::isPinned(const Value &TheValue) const {
+  bool IsConfined = Bans.confines(TheValue);
   for (OperandId Index = TheValue.FirstOperand; Index < TheValue.EndOperand;
        ++Index) {
     const Operand &Use = Input.Operands[Index];
@@ -34,6 +37,8 @@ bool ValueCutter::isPinned(const Value &TheValue) const {
     Position Last = std::min(Home.Exit, Home.AbnormalExit);
     if (Use.Fold == Folding::None &&
         (Use.At > Last || (Use.At == Last && Use.Writes)))
+      return true;
+    if (IsConfined && Bans.bansFold(TheValue, Use))
       return true;
   }
   return false;
@@ -82,10 +87,13 @@ Fragments &ValueCutter::cut(ValueId Id) {
   findLiveBlocks(TheValue, IsCoarse[Id]);
   NextOperand = TheValue.FirstOperand;
   IsPinned = LiveBlocks.size() > 1 && isPinned(TheValue);
+  ConfinedValue = Bans.confines(TheValue) ? &TheValue : nullptr;
   for (LiveBlock &Live : LiveBlocks)
     cutBlock(Live, TheValue, IsCoarse[Id]);
   joinEdges(IsCoarse[Id]);
   joinPinnedReads(TheValue);
+  if (ConfinedValue)
+    joinAcrossBans(TheValue);
   orderByFlow();
   for (const LiveBlock &Live : LiveBlocks)
     EntryFragment[Live.Id] = NoId;
@@ -154,17 +162,38 @@ uint32_t ValueCutter::append(Point End) {
 void ValueCutter::cutGap(Point End) {
   if (Open == NoId || Cursor >= End)
     return;
+  if (ConfinedValue)
+    cutConfinedGap(End);
   if (Point Call = Fixed.firstClobber({Cursor, End}); Call > Cursor)
     append(Call);
   if (Cursor < End)
     append(End);
 }
 
+// Cuts at each border of a ban, and at each position where only a copy can
+// help.
+void ValueCutter::cutConfinedGap(Point End) {
+  while (true) {
+    Position Here = positionOf(Cursor);
+    Point Next = Confined == Confinement::AnyRegister &&
+                         Bans.bansMove(*ConfinedValue, Here + 1)
+                     ? readPoint(Here + 1)
+                     : Bans.nextBorder({Cursor, End});
+    if (Next >= End)
+      return;
+    if (Point Call = Fixed.firstClobber({Cursor, Next});
+        Cursor < Call && Call < Next)
+      append(Call);
+    append(Next);
+  }
+}
+
 // A short block that the value only passes through needs one place to move.
 void ValueCutter::cutLastGap(Point End) {
   constexpr Point ShortBlock = 64;
-  if (!IsPinned && Open != NoId && Open == EntryFragment[CurrentBlock] &&
-      End - Cursor < ShortBlock && Fixed.firstClobber({Cursor, End}) == End)
+  if (!IsPinned && !ConfinedValue && Open != NoId &&
+      Open == EntryFragment[CurrentBlock] && End - Cursor < ShortBlock &&
+      Fixed.firstClobber({Cursor, End}) == End)
     Cursor = Result.Parts[Open].Points.End = End;
   cutGap(End);
 }
@@ -271,6 +300,41 @@ void ValueCutter::joinPinnedReads(const Value &TheValue) {
       Useless.push_back(Each);
   for (const Fragments::Cut &Each : Useless)
     Result.join(Each.From, Each.To);
+}
+
+// Fragments with no store or reload between them are all in memory or all in
+// registers. Joining them keeps it true that any choice of places is legal.
+void ValueCutter::joinAcrossBans(const Value &TheValue) {
+  const RegisterClass &Class = Input.Classes[TheValue.Class];
+  auto IsBanned = [&](const Fragments::Cut &Each) {
+    return Bans.bansMove(TheValue, positionOf(Each.At));
+  };
+  Fragments Groups = Result;
+  for (const Fragments::Cut &Each : Result.Cuts)
+    if (IsBanned(Each))
+      Groups.join(Each.From, Each.To);
+  std::vector<bool> NeedsRegister(Result.Parts.size(), !Class.CanSpill);
+  for (auto [Index, Fragment] : llvm::enumerate(Result.OfOperand)) {
+    const Operand &Use = Input.Operands[TheValue.FirstOperand + Index];
+    if (Use.Fold == Folding::None || Bans.bansFold(TheValue, Use)) {
+      NeedsRegister[Groups.leaderOf(Fragment)] = true;
+      Result.Parts[Fragment].IsConfined = Bans.bansFold(TheValue, Use);
+    }
+  }
+
+  bool MayCopy = Confined == Confinement::AnyRegister && Class.CanCopy;
+  for (const Fragments::Cut &Each : Result.Cuts) {
+    bool IsNeeded = NeedsRegister[Groups.leaderOf(Each.To)];
+    bool IsInsideInstruction = Each.At % 2;
+    if (IsNeeded && IsBanned(Each))
+      Result.Parts[Each.From].IsConfined = Result.Parts[Each.To].IsConfined =
+          true;
+    if (IsInsideInstruction ? IsNeeded || IsBanned(Each)
+                            : IsBanned(Each) && !(IsNeeded && MayCopy))
+      Result.join(Each.From, Each.To);
+  }
+  for (uint32_t Index = 0; Index < Result.Parts.size(); ++Index)
+    Result.Parts[Index].IsConfined |= !Class.CanSpill;
 }
 
 // PlacementProblem carries information along this order, and converges far

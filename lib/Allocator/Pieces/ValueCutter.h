@@ -2,6 +2,7 @@
 #define DLHYBRID_LIB_ALLOCATOR_PIECES_VALUECUTTER_H
 
 #include "Pieces/FixedInterference.h"
+#include "Pieces/SpillBans.h"
 
 namespace dlhybrid {
 
@@ -12,6 +13,8 @@ struct Fragments {
     Span Points;
     BlockId Block;
     uint32_t Parent;
+    /// It is needed in a register, and cut off from its slot.
+    bool IsConfined = false;
   };
   struct Cut {
     uint32_t From, To;
@@ -33,7 +36,8 @@ struct Fragments {
 /// Chooses where a value may move.
 class ValueCutter {
 public:
-  ValueCutter(const Problem &Input, const FixedInterference &Fixed);
+  ValueCutter(const Problem &Input, const FixedInterference &Fixed,
+              Confinement Confined);
 
   Fragments &cut(ValueId Id);
 
@@ -55,14 +59,18 @@ private:
   void cutBlock(LiveBlock &Live, const Value &TheValue, bool Coarse);
   void cutOperand(const Operand &TheOperand);
   void cutGap(Point End);
+  void cutConfinedGap(Point End);
   void cutLastGap(Point End);
   uint32_t append(Point End);
   void joinEdges(bool Coarse);
+  void joinAcrossBans(const Value &TheValue);
   void joinPinnedReads(const Value &TheValue);
   void orderByFlow();
 
   const Problem &Input;
   const FixedInterference &Fixed;
+  SpillBans Bans;
+  Confinement Confined;
   std::vector<BlockId> BlockAt;
   /// Values that are cut only in the blocks where they have operands.
   std::vector<bool> IsCoarse;
@@ -78,6 +86,8 @@ private:
   std::vector<uint32_t> FirstCut, NextCut, Path;
   std::vector<bool> IsVisited;
   bool IsPinned = false;
+  /// Null unless the value is ever without its slot.
+  const Value *ConfinedValue = nullptr;
   OperandId NextOperand = 0;
   BlockId CurrentBlock = 0;
   /// The fragment that reaches Cursor, or NoId where the value is dead.

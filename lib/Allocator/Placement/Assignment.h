@@ -31,6 +31,7 @@ public:
   /// The colors with which a piece's copy vanishes.
   ColorMask wantedColors(const Piece &Part) const;
 
+  LaneMask busyLanes(unsigned BankIndex, llvm::ArrayRef<Span> Spans) const;
   ColorMask freeColors(const Piece &Part) const {
     return Part.Allowed &
            ~Graph.classColorsOf(Part.Value)
@@ -85,7 +86,6 @@ private:
     LaneMask Used = 0;
   };
 
-  LaneMask busyLanes(unsigned BankIndex, llvm::ArrayRef<Span> Spans) const;
   void apply(PieceId Id, Place To);
   void occupy(PieceId Id, Color Which);
   void release(PieceId Id, Color Which);

@@ -1,4 +1,5 @@
 #include "Placement/PlanWriter.h"
+#include "Placement/CopySequencer.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -13,6 +14,7 @@ enum class Phase : uint8_t { Store, Copy, Reload, StoreOperand };
 struct PhasedMove {
   Move Step;
   Phase When;
+  PieceId Target;
 };
 
 std::vector<PhasedMove> collectMoves(const Assignment &State) {
@@ -24,7 +26,8 @@ std::vector<PhasedMove> collectMoves(const Assignment &State) {
       continue;
     ValueId Id = Graph.Pieces[Joint.From].Value;
     auto Add = [&](Color Source, Color Target, Phase When) {
-      Moves.push_back({{positionOf(Joint.At), Id, Source, Target}, When});
+      Moves.push_back(
+          {{positionOf(Joint.At), Id, Source, Target}, When, Joint.To});
     };
     bool Changes = To.isRegister() && From.Where != To.Where;
     bool Copies =
@@ -42,53 +45,27 @@ std::vector<PhasedMove> collectMoves(const Assignment &State) {
   return Moves;
 }
 
-/// Orders copies that happen at once. A cycle is broken through memory.
-void sequenceCopies(const PieceGraph &Graph,
-                    llvm::SmallVectorImpl<Move> &Copies,
-                    std::vector<Move> &Out) {
-  auto Overwrites = [&](const Move &Writer, const Move &Reader) {
-    const ClassColors &Written = Graph.classColorsOf(Writer.Value);
-    const ClassColors &Read = Graph.classColorsOf(Reader.Value);
-    return &Writer != &Reader && Written.Class->Bank == Read.Class->Bank &&
-           (Written.lanesOf(Writer.To) & Read.lanesOf(Reader.From));
-  };
-  llvm::SmallVector<Move, 2> Reloads;
-  while (!Copies.empty()) {
-    auto *Ready = llvm::find_if(Copies, [&](const Move &Writer) {
-      return llvm::none_of(Copies, [&](const Move &Reader) {
-        return Overwrites(Writer, Reader);
-      });
-    });
-    if (Ready != Copies.end()) {
-      Out.push_back(*Ready);
-    } else {
-      Ready = Copies.begin();
-      Out.push_back({Ready->Before, Ready->Value, Ready->From, InMemory});
-      Reloads.push_back({Ready->Before, Ready->Value, InMemory, Ready->To});
-    }
-    Copies.erase(Ready);
-  }
-  Out.insert(Out.end(), Reloads.begin(), Reloads.end());
-}
-
-std::vector<Move> sequenceMoves(const Assignment &State) {
-  std::vector<Move> Out;
-  llvm::SmallVector<Move, 8> Copies;
-  for (const PhasedMove &Each : collectMoves(State)) {
-    if (!Copies.empty() &&
-        (Each.When != Phase::Copy || Each.Step.Before != Copies[0].Before))
-      sequenceCopies(State.Graph, Copies, Out);
-    if (Each.When == Phase::Copy)
-      Copies.push_back(Each.Step);
-    else
+/// Returns what writePlan() does.
+PieceId sequenceMoves(const Assignment &State, std::vector<Move> &Out) {
+  CopySequencer Copies(State, Out);
+  std::vector<PhasedMove> Moves = collectMoves(State);
+  for (auto [Index, Each] : llvm::enumerate(Moves)) {
+    if (Each.When != Phase::Copy) {
       Out.push_back(Each.Step);
+      continue;
+    }
+    Copies.add(Each.Step);
+    if (Index + 1 < Moves.size() && Moves[Index + 1].When == Phase::Copy &&
+        Moves[Index + 1].Step.Before == Each.Step.Before)
+      continue;
+    if (!Copies.flush())
+      return Each.Target;
   }
-  sequenceCopies(State.Graph, Copies, Out);
   llvm::erase_if(Out, [&](const Move &Each) {
     return Each.To == InMemory &&
            State.Graph.Input.Values[Each.Value].Rematerialize != Remat::Never;
   });
-  return Out;
+  return NoId;
 }
 
 std::vector<Stay> collectStays(const Assignment &State) {
@@ -108,13 +85,11 @@ std::vector<Stay> collectStays(const Assignment &State) {
 
 } // namespace
 
-Plan dlhybrid::writePlan(const Assignment &State) {
-  Plan Result;
+PieceId dlhybrid::writePlan(const Assignment &State, Plan &Result) {
   Result.OperandColors.reserve(State.Graph.PieceOfOperand.size());
   for (PieceId Id : State.Graph.PieceOfOperand)
     Result.OperandColors.push_back(State.placeOf(Id).Where);
-  Result.Moves = sequenceMoves(State);
   Result.Stays = collectStays(State);
   Result.Total = State.total() - State.Graph.Prepaid;
-  return Result;
+  return sequenceMoves(State, Result.Moves);
 }

@@ -6,7 +6,8 @@
 namespace dlhybrid {
 
 /// Turns a complete assignment into moves that can run one after another.
-Plan writePlan(const Assignment &State);
+/// Returns a piece in a cycle of copies that nothing can break, or NoId.
+PieceId writePlan(const Assignment &State, Plan &Result);
 
 } // namespace dlhybrid
 

@@ -73,6 +73,8 @@ Prediction dlhybrid::adoptColors(Placer &Work, const Coloring &Abstract) {
   std::vector<LaneMask> Mapped(Graph.Input.Banks.size());
   uint64_t Budget = displacementBudget(Graph);
   for (ValueId Id : Result.Order) {
+    if (Id >= Abstract.size())
+      continue;
     const ClassColors &Colors = Graph.classColorsOf(Id);
     unsigned BankIndex = Colors.Class->Bank;
     ColorMask Allowed = Work.State.work() < Budget

@@ -19,11 +19,52 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral Magic = "DLHYPROB";
-constexpr uint32_t Version = 1;
+constexpr uint32_t UntaggedVersion = 1, Version = 2;
 constexpr size_t HeaderSize = Magic.size() + 4 + 8;
 
-/// Lists each record's fields once, for reading and for writing. Stream offers
-/// number(uint64_t &), reject() and isValid().
+/// One member of each record of a list.
+template <typename Record, typename Type> struct Column {
+  std::vector<Record> &Records;
+  Type Record::*Member;
+};
+template <typename Record, typename Type>
+Column<Record, Type> column(std::vector<Record> &Records,
+                            Type Record::*Member) {
+  return {Records, Member};
+}
+
+/// Calls Visit with each field's tag and the field. Version 1 has the same
+/// fields up to LastUntaggedField, without their tags.
+///
+/// To extend the format, append a line; a new member of a record is a column.
+/// A dump that lacks a field leaves it at its default. A reader skips an odd
+/// tag that it does not know, so a field that decides what is legal needs an
+/// even one.
+template <typename Visitor> void forEachField(Problem &P, Visitor Visit) {
+  Visit(2, P.Name);
+  Visit(4, P.Target);
+  Visit(6, P.OptimizeForSize);
+  Visit(8, P.CanShrinkWrap);
+  Visit(10, P.CopyBytes);
+  Visit(12, P.SlotAccessBytes);
+  Visit(14, P.RematBytes);
+  Visit(16, P.Blocks);
+  Visit(18, P.Banks);
+  Visit(20, P.Classes);
+  Visit(22, P.LaneMaps);
+  Visit(24, P.Clobbers);
+  Visit(26, P.Values);
+  Visit(28, P.Segments);
+  Visit(30, P.Operands);
+  Visit(32, P.Copies);
+  Visit(34, column(P.Classes, &RegisterClass::CanSpill));
+  Visit(36, P.StackBans);
+}
+constexpr uint64_t LastUntaggedField = 32;
+
+/// Lists each record's fields once, for reading and for writing. The records
+/// are those of version 1, and never change. Stream offers number(uint64_t &),
+/// reject() and isValid().
 template <typename Stream> struct Layout : Stream {
   using Stream::Stream;
 
@@ -67,6 +108,11 @@ template <typename Stream> struct Layout : Stream {
       field(All[Index]);
     }
   }
+  template <typename Record, typename Type>
+  void field(Column<Record, Type> &All) {
+    for (Record &Each : All.Records)
+      field(Each.*All.Member);
+  }
 
   void field(Span &S) { fields(S.Begin, S.End); }
   void field(Expense &E) { fields(E.Instructions, E.Reads, E.Writes, E.Bytes); }
@@ -90,11 +136,6 @@ template <typename Stream> struct Layout : Stream {
   void field(dlhybrid::Value &V) {
     fields(V.Class, V.Rematerialize, V.FirstSegment, V.EndSegment,
            V.FirstOperand, V.EndOperand);
-  }
-  void field(Problem &P) {
-    fields(P.Name, P.Target, P.OptimizeForSize, P.CanShrinkWrap, P.CopyBytes,
-           P.SlotAccessBytes, P.RematBytes, P.Blocks, P.Banks, P.Classes,
-           P.LaneMaps, P.Clobbers, P.Values, P.Segments, P.Operands, P.Copies);
   }
 };
 
@@ -126,6 +167,15 @@ public:
       reject();
   }
 
+  /// The next bytes, after their count.
+  StringRef bytes() {
+    uint64_t Size = 0;
+    number(Size);
+    if (Size > Rest.size())
+      reject();
+    return std::exchange(Rest, Rest.substr(Size)).take_front(Size);
+  }
+
   void reject() { IsValid = false; }
   bool isValid() const { return IsValid; }
   bool isComplete() const { return IsValid && Rest.empty(); }
@@ -134,6 +184,52 @@ private:
   StringRef Rest;
   bool IsValid = true;
 };
+
+Error corruptUnless(bool IsSound) {
+  return IsSound ? Error::success() : createStringError("is corrupt");
+}
+
+Error readUntaggedFields(StringRef Body, Problem &Result) {
+  Layout<Reader> Fields(Body);
+  forEachField(Result, [&](uint64_t Tag, auto &&Field) {
+    if (Tag <= LastUntaggedField)
+      Fields.field(Field);
+  });
+  return corruptUnless(Fields.isComplete());
+}
+
+Error readTaggedFields(StringRef Body, Problem &Result) {
+  Reader Fields(Body);
+  for (uint64_t Last = 0, Tag = 0; !Fields.isComplete(); Last = Tag) {
+    Fields.number(Tag);
+    Layout<Reader> Contents(Fields.bytes());
+    if (!Fields.isValid() || Tag <= Last)
+      return corruptUnless(false);
+    bool IsKnown = false;
+    forEachField(Result, [&](uint64_t Own, auto &&Field) {
+      if (Own == Tag)
+        Contents.field(Field);
+      IsKnown |= Own == Tag;
+    });
+    if (IsKnown && !Contents.isComplete())
+      return corruptUnless(false);
+    if (!IsKnown && Tag % 2 == 0)
+      return createStringError("has a field, " + Twine(Tag) +
+                               ", that only a later release reads");
+  }
+  return Error::success();
+}
+
+template <typename Type> bool isDefault(const Type &) { return false; }
+template <typename Item> bool isDefault(const std::vector<Item> &All) {
+  return All.empty();
+}
+template <typename Record, typename Type>
+bool isDefault(const Column<Record, Type> &All) {
+  return all_of(All.Records, [&](const Record &Each) {
+    return Each.*All.Member == Record().*All.Member;
+  });
+}
 
 // macOS leaves a "._" file beside each file that it archives.
 bool isNamedLikeDump(StringRef Path) {
@@ -146,7 +242,16 @@ bool isNamedLikeDump(StringRef Path) {
 std::string dlhybrid::serializeProblem(const Problem &Input) {
   std::string Bytes(HeaderSize, '\0');
   Problem Fields = Input;
-  Layout<Writer>(Bytes).field(Fields);
+  // Earlier releases can then open a dump that makes no use of a later field.
+  forEachField(Fields, [&](uint64_t Tag, auto &&Field) {
+    if (isDefault(Field))
+      return;
+    std::string Contents;
+    Layout<Writer>(Contents).field(Field);
+    uint64_t Size = Contents.size();
+    Layout<Writer>(Bytes).fields(Tag, Size);
+    Bytes += Contents;
+  });
   std::memcpy(Bytes.data(), Magic.data(), Magic.size());
   support::endian::write32le(&Bytes[Magic.size()], Version);
   support::endian::write64le(&Bytes[Magic.size() + 4],
@@ -164,19 +269,20 @@ Expected<Problem> dlhybrid::parseProblem(StringRef Bytes, StringRef Path) {
   if (Bytes.size() < HeaderSize)
     return fileError(Path, "the problem dump is truncated");
   uint32_t Stated = support::endian::read32le(Bytes.data() + Magic.size());
-  if (Stated != Version)
+  if (Stated < UntaggedVersion || Stated > Version)
     return fileError(Path, "the problem dump has version " + Twine(Stated) +
-                               ", and this release reads version " +
+                               ", and this release reads versions 1 to " +
                                Twine(Version));
   uint64_t Size = support::endian::read64le(Bytes.data() + Magic.size() + 4);
   StringRef Body = Bytes.drop_front(HeaderSize);
   if (Body.size() < Size)
     return fileError(Path, "the problem dump is truncated");
-  Problem Result;
-  Layout<Reader> Fields(Body);
-  Fields.field(Result);
-  if (Body.size() != Size || !Fields.isComplete())
+  if (Body.size() != Size)
     return fileError(Path, "the problem dump is corrupt");
+  Problem Result;
+  if (Error Fault = Stated == UntaggedVersion ? readUntaggedFields(Body, Result)
+                                              : readTaggedFields(Body, Result))
+    return fileError(Path, "the problem dump " + toString(std::move(Fault)));
   if (Error Fault = validateProblem(Result))
     return fileError(Path, "the problem dump is corrupt: " +
                                toString(std::move(Fault)));

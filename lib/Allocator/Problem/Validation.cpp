@@ -281,6 +281,13 @@ bool copiesAreValid(const Problem &Input) {
   });
 }
 
+bool stackBansAreInOrder(const Problem &Input) {
+  Point Earliest = 0;
+  return all_of(Input.StackBans, [&](Span Ban) {
+    return fits(Input, Ban) && std::exchange(Earliest, Ban.End) <= Ban.Begin;
+  });
+}
+
 struct Rule {
   bool (*Holds)(const Problem &);
   const char *Complaint;
@@ -300,7 +307,8 @@ constexpr Rule Rules[] = {
     {segmentsAreInOrder, "its live segments are out of order"},
     {operandsAreValid, "an operand is malformed"},
     {segmentsMatchOperands, "a value's segments and operands disagree"},
-    {copiesAreValid, "a copy is malformed"}};
+    {copiesAreValid, "a copy is malformed"},
+    {stackBansAreInOrder, "its stack bans are out of order"}};
 
 } // namespace
 

@@ -151,12 +151,97 @@ TEST(KnownPlan, ATerminatorsDeadWriteNeedsOneRegister) {
   EXPECT_EQ(planFor(Code).Stays.size(), 1U);
 }
 
+/// Each effort, and then the simplest allocation.
+static std::vector<AllocatorOptions> everyWay() {
+  std::vector<AllocatorOptions> Ways;
+  for (unsigned Effort = 0; Effort <= MaxEffort; ++Effort)
+    Ways.push_back({Effort});
+  Ways.emplace_back().Simplest = true;
+  return Ways;
+}
+
+static void expectSolvedEveryWay(SmallProblem &Code) {
+  Problem Task = Code.complete();
+  for (const AllocatorOptions &Options : everyWay())
+    EXPECT_EQ(findFault(Task, solve(Task, Options).Result), "");
+}
+
+/// A new variable of a class of these registers that cannot spill.
+static unsigned addUnspillable(SmallProblem &Code,
+                               llvm::ArrayRef<LaneMask> Registers,
+                               Position WrittenAt, Position ReadAt) {
+  uint32_t Class = Code.addClass(Registers);
+  RegisterClass &Added = Code.Task.Classes[Class];
+  Added.CanSpill = false;
+  Added.ClobberedBy = {colorsTouching(Added, ~Code.Task.Banks[0].CalleeSaved)};
+  unsigned Variable = Code.define(WrittenAt, {ReadAt});
+  Code.Variables[Variable].Class = Class;
+  return Variable;
+}
+
+static void destroy(SmallProblem &Code, Position At, uint8_t Lane) {
+  Code.Task.Banks[0].Fixed.push_back(
+      {{writePoint(At), readPoint(At + 1)}, Lane});
+}
+
+TEST(KnownPlan, OthersGiveWayToATupleThatCannotSpill) {
+  SmallProblem Code(4, /*CalleeSaved=*/0b1100);
+  Code.addBlock(9);
+  Code.define(1, {3, 5, 7, 8});
+  addUnspillable(Code, {0b0011, 0b1100}, 2, 6);
+  Code.call(4);
+  expectSolvedEveryWay(Code);
+  EXPECT_EQ(movesOf(Code), (Lines{"store in 0", "load in 0"}));
+}
+
+TEST(KnownPlan, AValueThatCannotSpillIsCopiedOutOfTheWay) {
+  SmallProblem Code(2);
+  Code.addBlock(7);
+  addUnspillable(Code, {0b01, 0b10}, 1, 6);
+  destroy(Code, 3, 0);
+  destroy(Code, 4, 1);
+  expectSolvedEveryWay(Code);
+  EXPECT_EQ(movesOf(Code), Lines{"copy in 0"});
+}
+
+/// Two values that must trade lanes 0 and 1 before position 4.
+static SmallProblem swapInABan(unsigned Lanes) {
+  SmallProblem Code(Lanes);
+  Code.addBlock(5);
+  for (unsigned Lane : {0, 1}) {
+    unsigned Variable = Code.addVariable();
+    Code.write(Variable, 3).Allowed = bitAt(Lane);
+    Code.read(Variable, 4).Allowed = bitAt(1 - Lane);
+  }
+  Code.Task.StackBans = {Code.Task.Blocks[0].span()};
+  return Code;
+}
+
+TEST(KnownPlan, ACycleInABanGoesThroughAFreeRegister) {
+  SmallProblem Code = swapInABan(3);
+  expectSolvedEveryWay(Code);
+  EXPECT_EQ(movesOf(Code), Lines(3, "copy in 0"));
+}
+
+TEST(KnownPlan, WhatALoopsBanReadsIsReloadedBeforeIt) {
+  SmallProblem Code(2);
+  Code.addBlock(4, 1, {1});
+  Code.addBlock(2, 10, {2}).LoopDepth = 1;
+  Code.addBlock(2, 10, {1, 3}).LoopDepth = 1;
+  Code.addBlock(2);
+  Code.read(Code.define(1), 9, Folding::Memory);
+  Code.define(2, {12});
+  Code.call(3);
+  Code.define(6, {9});
+  Code.Task.StackBans = {{writePoint(6), writePoint(9)}};
+  expectSolvedEveryWay(Code);
+  EXPECT_EQ(movesOf(Code),
+            (Lines{"store in 0", "store in 0", "load in 0", "load in 3"}));
+}
+
 static void expectImpossibleAt(SmallProblem &Code, Position At) {
   Problem Task = Code.complete();
-  for (unsigned Effort = 0; Effort <= MaxEffort + 1; ++Effort) {
-    AllocatorOptions Options;
-    Options.Effort = std::min(Effort, MaxEffort);
-    Options.Simplest = Effort > MaxEffort;
+  for (const AllocatorOptions &Options : everyWay()) {
     Allocation Outcome = solve(Task, Options);
     ASSERT_LT(Outcome.Impossible, Task.Operands.size());
     EXPECT_EQ(Task.Operands[Outcome.Impossible].At, At);
@@ -195,5 +280,18 @@ TEST(Impossible, TwoFoldsAtOnce) {
   Code.addBlock(5);
   for (Position At : {1, 2, 3})
     Code.read(Code.define(At), 4, Folding::Memory);
+  expectImpossibleAt(Code, 4);
+}
+
+TEST(Impossible, ACallDestroysAValueThatCannotSpill) {
+  SmallProblem Code(2);
+  Code.addBlock(4);
+  addUnspillable(Code, {0b11}, 1, 3);
+  Code.call(2);
+  expectImpossibleAt(Code, 1);
+}
+
+TEST(Impossible, ACycleInABanWithNoFreeRegister) {
+  SmallProblem Code = swapInABan(2);
   expectImpossibleAt(Code, 4);
 }

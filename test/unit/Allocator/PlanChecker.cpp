@@ -38,7 +38,8 @@ public:
     for (auto Step : {&PlanChecker::indexProblem, &PlanChecker::indexMoves,
                       &PlanChecker::indexStays, &PlanChecker::checkOperands,
                       &PlanChecker::checkLanes, &PlanChecker::checkCoverage,
-                      &PlanChecker::checkFrozenValues, &PlanChecker::simulate})
+                      &PlanChecker::checkFrozenValues,
+                      &PlanChecker::checkSpillBans, &PlanChecker::simulate})
       if (Fault.empty())
         (this->*Step)();
     return Fault;
@@ -52,6 +53,7 @@ private:
   void checkLanes();
   void checkCoverage();
   void checkFrozenValues();
+  void checkSpillBans();
   void simulate();
   void runBlock(BlockId Id);
   void runMove(const Move &Step);
@@ -230,6 +232,23 @@ void PlanChecker::checkFrozenValues() {
     }
 }
 
+void PlanChecker::checkSpillBans() {
+  for (const Stay &Each : Result.Stays)
+    require(Each.Where != InMemory || !isStored(Each.Value) ||
+                classOf(Each.Value).CanSpill,
+            "a class that cannot spill has a slot", Each.Value,
+            positionOf(Each.Points.Begin));
+  for (const Move &Step : Result.Moves)
+    require((Step.From != InMemory && Step.To != InMemory) ||
+                !isStored(Step.Value) || classOf(Step.Value).CanSpill,
+            "a class that cannot spill is spilled", Step.Value, Step.Before);
+  std::vector<bool> UsesSlot = findSlotUses(Task, Result);
+  for (Span Ban : Task.StackBans)
+    for (Point At = Ban.Begin; At < Ban.End; ++At)
+      require(At % 2 || !UsesSlot[positionOf(At)], "a slot is used in a ban",
+              NoId, positionOf(At));
+}
+
 // States only shrink, so a read that fails on the way fails in the end too.
 void PlanChecker::simulate() {
   for (ValueId Id = 0; Id < Task.Values.size(); ++Id)
@@ -327,6 +346,23 @@ void PlanChecker::overwrite(uint32_t BankIndex, LaneMask Lanes,
 }
 
 } // namespace
+
+std::vector<bool> test::findSlotUses(const Problem &Task, const Plan &Result) {
+  std::vector<bool> UsesSlot(Task.positionCount() + 1);
+  for (const Move &Step : Result.Moves)
+    if (Task.Values[Step.Value].Rematerialize == Remat::Never &&
+        (Step.From == InMemory || Step.To == InMemory))
+      UsesSlot[Step.Before] = true;
+  for (const Value &Each : Task.Values)
+    for (OperandId Id = Each.FirstOperand; Id < Each.EndOperand; ++Id) {
+      const Operand &Use = Task.Operands[Id];
+      if (Result.OperandColors[Id] == InMemory &&
+          Each.Rematerialize == Remat::Never && Use.Fold != Folding::Undefined)
+        UsesSlot[Use.At] = UsesSlot[Use.At + Use.Writes] = true;
+    }
+  UsesSlot.pop_back();
+  return UsesSlot;
+}
 
 std::string test::findFault(const Problem &Task, const Plan &Result) {
   return PlanChecker(Task, Result).run();

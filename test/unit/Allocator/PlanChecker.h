@@ -9,6 +9,9 @@ namespace dlhybrid::test {
 /// Describes the first rule that the plan breaks. Empty if it breaks none.
 std::string findFault(const Problem &Task, const Plan &Result);
 
+/// The positions that no stack ban may cover.
+std::vector<bool> findSlotUses(const Problem &Task, const Plan &Result);
+
 } // namespace dlhybrid::test
 
 #endif

@@ -40,6 +40,8 @@ static Allocation solve(const Problem &Task) {
 TEST(ProblemFile, KeepsAllThatDecidesThePlan) {
   for (uint64_t Seed = 0; Seed < 100; ++Seed) {
     Problem Written = randomProblem(Seed);
+    if (Seed % 2)
+      addRandomSpillBans(Seed, Written);
     std::string Bytes = serializeProblem(Written);
     Problem Read = cantFail(parseProblem(Bytes, "f"));
     EXPECT_EQ(serializeProblem(Read), Bytes) << Seed;
@@ -203,4 +205,6 @@ TEST(Validation, NamesEachKindOfFault) {
   EXPECT_TRUE(Refuses("disagree"));
   P.Copies.push_back(P.Copies.front());
   EXPECT_TRUE(Refuses("copy is malformed"));
+  P.StackBans = {{4, 8}, {6, 10}};
+  EXPECT_TRUE(Refuses("stack bans are out of order"));
 }

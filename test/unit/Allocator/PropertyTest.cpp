@@ -191,6 +191,77 @@ TEST(Plans, AreLegalForLargeFunctions) {
     expectSolved(randomProblem(Seed, 300), predictedBy(*Heuristic, Seed % 2));
 }
 
+TEST(Plans, AreLegalWithDefaultOptionsAndAnyEffort) {
+  auto Heuristic = createHeuristicScorer();
+  Problem Task = randomProblem(3);
+  EXPECT_EQ(flatten(expectSolved(Task, {}).Result),
+            flatten(allocate(Task, predictedBy(*Heuristic, 1)).Result));
+  for (unsigned Effort : {MaxEffort + 1, ~0U})
+    EXPECT_EQ(
+        flatten(expectSolved(Task, predictedBy(*Heuristic, Effort)).Result),
+        flatten(allocate(Task, predictedBy(*Heuristic, MaxEffort)).Result));
+}
+
+TEST(Plans, AreLegalWithTooFewAbstractColors) {
+  Coloring Few(2);
+  AllocatorOptions Options;
+  Options.AbstractColors = &Few;
+  expectSolved(randomProblem(11), Options);
+}
+
+/// Allocates in one of four ways. Returns whether it found a plan.
+static bool expectLegalOrImpossible(const Problem &Task, uint64_t Seed) {
+  EXPECT_EQ(llvm::toString(validateProblem(Task)), "") << Seed;
+  Dice Rng(Seed);
+  FunctionScorer Noise([&](unsigned) { return Rng.fraction(); });
+  Coloring OneColor(Task.Values.size());
+  AllocatorOptions Options;
+  Options.Effort = effortFor(Seed);
+  switch (Rng.below(4)) {
+  case 0:
+    Options.Simplest = true;
+    break;
+  case 1:
+    Options.AbstractColors = &OneColor;
+    break;
+  case 2:
+    Options.Predictor = Options.Guide = &Noise;
+    break;
+  default:
+    break;
+  }
+  Allocation Outcome = allocate(Task, Options);
+  if (Outcome.Impossible == NoId)
+    EXPECT_EQ(findFault(Task, Outcome.Result), "") << Seed;
+  else
+    EXPECT_LT(Outcome.Impossible, Task.Operands.size()) << Seed;
+  return Outcome.Impossible == NoId;
+}
+
+TEST(SpillBans, AreKeptOrReportedAsImpossible) {
+  unsigned Solved = 0;
+  for (uint64_t Seed : seeds(300)) {
+    Problem Task = randomProblem(Seed);
+    addRandomSpillBans(Seed, Task);
+    Solved += expectLegalOrImpossible(Task, Seed);
+  }
+  EXPECT_GT(Solved, seeds(300).size() / 4);
+  EXPECT_LT(Solved, seeds(300).size());
+}
+
+// To meet them is to color a graph, so a few solutions are missed.
+TEST(SpillBans, AreNearlyAlwaysMetIfTheyCanBe) {
+  unsigned Solved = 0;
+  for (uint64_t Seed : seeds(300)) {
+    Problem Task = randomProblem(Seed);
+    Plan Witness = allocate(Task, {0}).Result;
+    addRandomSpillBans(Seed, Task, &Witness);
+    ASSERT_EQ(findFault(Task, Witness), "") << Seed;
+    Solved += expectLegalOrImpossible(Task, Seed);
+  }
+  EXPECT_GE(Solved, seeds(300).size() * 95 / 100);
+}
+
 TEST(Plans, AreTheSameEachTime) {
   const Model &Shipped = builtinModel();
   auto Reused = Shipped.createScorer(), ReusedGuide = Shipped.createGuide();

@@ -1,4 +1,5 @@
 #include "RandomProblem.h"
+#include "PlanChecker.h"
 #include "RandomCode.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -105,4 +106,46 @@ Problem test::randomProblem(uint64_t Seed, unsigned BlockCount) {
   Out.findDominators();
   addRandomCode(Rng, Order, Reserved, Out);
   return Out.complete();
+}
+
+static void addStackBans(Dice &Rng, Problem &Task,
+                         const std::vector<bool> &UsesSlot) {
+  for (Position At = Rng.below(20); At < UsesSlot.size();
+       At += Rng.between(1, 40)) {
+    Position First = At, Limit = At + Rng.pick({1, 2, 3, 6, 20});
+    while (At < Limit && At < UsesSlot.size() && !UsesSlot[At])
+      ++At;
+    if (At > First)
+      Task.StackBans.push_back({readPoint(First) - (First && Rng.oneIn(2)),
+                                readPoint(At) - Rng.below(2)});
+  }
+}
+
+void test::addRandomSpillBans(uint64_t Seed, Problem &Task,
+                              const Plan *Witness) {
+  Dice Rng(Seed);
+  if (!Rng.oneIn(4))
+    addStackBans(Rng, Task,
+                 Witness ? findSlotUses(Task, *Witness)
+                         : std::vector<bool>(Task.positionCount()));
+  if (Rng.oneIn(3))
+    return;
+  std::vector<bool> IsSpilled(Task.Values.size());
+  if (Witness) {
+    for (const Stay &Each : Witness->Stays)
+      if (Each.Where == InMemory)
+        IsSpilled[Each.Value] = true;
+    for (const Move &Each : Witness->Moves)
+      if (Each.To == InMemory)
+        IsSpilled[Each.Value] = true;
+  }
+  uint32_t Count = Task.Classes.size();
+  for (uint32_t Id = 0; Id < Count; ++Id) {
+    Task.Classes.push_back(RegisterClass(Task.Classes[Id]));
+    Task.Classes.back().CanSpill = false;
+  }
+  for (auto [Id, Each] : llvm::enumerate(Task.Values))
+    if ((!IsSpilled[Id] || Each.Rematerialize != Remat::Never) &&
+        Rng.oneIn(Witness ? 4 : 16))
+      Each.Class += Count;
 }

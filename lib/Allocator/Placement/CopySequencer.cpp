@@ -1,0 +1,79 @@
+#include "Placement/CopySequencer.h"
+#include "Pieces/SpillBans.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace dlhybrid;
+
+bool CopySequencer::overwrites(const Move &Writer, const Move &Reader) const {
+  const ClassColors &Written = Graph.classColorsOf(Writer.Value);
+  const ClassColors &Read = Graph.classColorsOf(Reader.Value);
+  return &Writer != &Reader && Written.Class->Bank == Read.Class->Bank &&
+         (Written.lanesOf(Writer.To) & Read.lanesOf(Reader.From));
+}
+
+bool CopySequencer::blocksAnother(const Move &Reader) const {
+  return llvm::any_of(
+      Copies, [&](const Move &Writer) { return overwrites(Writer, Reader); });
+}
+
+bool CopySequencer::emitReadyCopy() {
+  auto *Ready = llvm::find_if(Copies, [&](const Move &Writer) {
+    return llvm::none_of(
+        Copies, [&](const Move &Reader) { return overwrites(Writer, Reader); });
+  });
+  if (Ready == Copies.end())
+    return false;
+  Out.push_back(*Ready);
+  Copies.erase(Ready);
+  return true;
+}
+
+/// Registers that hold nothing on either side of the copies, and need no save.
+ColorMask CopySequencer::scratchColors(const Move &Parked) {
+  if (!Fixed)
+    Fixed.emplace(Graph.Input, Graph.Frame);
+  const ClassColors &Colors = Graph.classColorsOf(Parked.Value);
+  unsigned BankIndex = Colors.Class->Bank;
+  Point At = readPoint(Parked.Before);
+  LaneMask Taken = State.busyLanes(BankIndex, Span{At - 1, At + 1}) |
+                   Fixed->lanesAt(BankIndex, At) |
+                   State.unsavedLanes(BankIndex);
+  for (const Move &Each : Copies)
+    if (const ClassColors &Other = Graph.classColorsOf(Each.Value);
+        Other.Class->Bank == BankIndex)
+      Taken |= Other.lanesOf(Each.From);
+  return Colors.Colors & ~Colors.colorsTouching(Taken);
+}
+
+bool CopySequencer::parkInRegister() {
+  for (Move &Each : Copies)
+    if (ColorMask Free = blocksAnother(Each) ? scratchColors(Each) : 0) {
+      Out.push_back({Each.Before, Each.Value, Each.From, *BitsOf(Free)});
+      Each.From = *BitsOf(Free);
+      return true;
+    }
+  return false;
+}
+
+bool CopySequencer::parkInMemory() {
+  auto *Parked = llvm::find_if(Copies, [&](const Move &Each) {
+    return !SpillBans(Graph.Input)
+                .bansMove(Graph.Input.Values[Each.Value], Each.Before);
+  });
+  if (Parked == Copies.end())
+    return false;
+  Out.push_back({Parked->Before, Parked->Value, Parked->From, InMemory});
+  Reloads.push_back({Parked->Before, Parked->Value, InMemory, Parked->To});
+  Copies.erase(Parked);
+  return true;
+}
+
+bool CopySequencer::flush() {
+  while (!Copies.empty())
+    if (!emitReadyCopy() && !parkInMemory() && !parkInRegister())
+      return false;
+  llvm::append_range(Out, Reloads);
+  Reloads.clear();
+  return true;
+}
