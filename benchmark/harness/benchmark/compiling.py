@@ -1,105 +1,78 @@
-"""Overhead, code size, and llc's time and memory, against greedy's."""
+"""Compiles a program in one setting. One llc run serves every untimed measure."""
+import gzip
 import json
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import os
+import tempfile
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from statistics import geometric_mean, median
 
 from ..corpus import Module
-from ..toolchain import BUILD, LLC, run
-from .measuring import DEFAULT, GREEDY, Allocator, map_with_progress, measure, print_table
+from ..toolchain import LLC, Failure, run
+from .assembling import assemble
+from .cache import Cache, digest
+from .settings import Setting
 
-PROBE = BUILD / "lib" / "libDLHybridProbe.so"
+TO_ASSEMBLY = (*(word for word in LLC if not word.startswith("-filetype")), "-function-sections",
+               "-stack-size-section")
+
+
+@cache
+def llvm_version() -> str:
+    return next(line.strip() for line in run(LLC[0], "--version").splitlines() if "version" in line)
+
+
+def fingerprint(setting: Setting) -> str:
+    """Covers the content of the files that the flags name, such as a plugin or a model."""
+    inputs: list[str | Path] = [llvm_version(), *TO_ASSEMBLY]
+    from_environment = os.environ.get("DLHYBRID_OPTIONS", "").split() if setting.plugin else []
+    for flag in [*setting.flags(), *from_environment]:
+        name, _, value = flag.partition("=") if flag.startswith("-") else ("", "", flag)
+        inputs += [name, Path(value) if os.path.isfile(value) else value]
+    return digest(*inputs)
 
 
 @dataclass(frozen=True)
-class Compiled:
-    obj: Path
-    # The probe's lines; lib/Compare/Probe.cpp explains them.
-    functions: list[dict[str, float]]
-    code_bytes: int
-    seconds: float
-    peak_memory: int
+class Build:
+    module: Module
+    setting: Setting
+    bitcode: Path
+    fingerprint: str
+    cache: Cache
 
+    def __str__(self) -> str:
+        return f"{self.module} with {self.setting.label}"
 
-@dataclass(frozen=True)
-class Ratios:
-    overhead: float
-    worst_overhead: float
-    code_size: float
-    time: float
-    peak_memory: float
+    def run_llc(self, *flags: str | Path) -> tuple[bytes, str]:
+        """Returns the packed assembly, and what llc printed."""
+        with tempfile.TemporaryDirectory() as scratch:
+            assembly = Path(scratch, "program.s")
+            printed = run(*TO_ASSEMBLY, *flags, *self.setting.flags(), self.bitcode, "-o", assembly)
+            if fingerprint(self.setting) != self.fingerprint:
+                raise Failure(f"the plugin or model of '{self.setting.label}' changed during the "
+                              "run; start again")
+            return gzip.compress(assembly.read_bytes(), compresslevel=2, mtime=0), printed
 
+    @property
+    def key(self) -> str:
+        return digest(self.bitcode, self.fingerprint)
 
-Builds = dict[tuple[Module, Allocator], Compiled]
-Summary = dict[str, dict[Allocator, Ratios]]
+    def packed_assembly(self) -> Path:
+        return self.cache.file(f"{self.key}.s.gz", lambda: self.run_llc()[0])
 
+    def assembly(self) -> str:
+        return gzip.decompress(self.packed_assembly().read_bytes()).decode(errors="surrogateescape")
 
-def compile_once(bitcode: Path, allocator: Allocator, obj: Path) -> Compiled:
-    used = measure(*LLC, "-function-sections", "-load", PROBE, *allocator.flags(), bitcode,
-                   "-o", obj)
-    functions = [json.loads(line) for line in used.output.splitlines() if line.startswith("{")]
-    sections = (line.split() for line in run("llvm-size-22", "-A", obj).splitlines()
-                if line.startswith(".text"))
-    return Compiled(obj, functions, sum(int(section[1]) for section in sections), used.seconds,
-                    used.peak_memory)
+    def object_file(self) -> Path:
+        return self.cache.file(f"{digest(self.packed_assembly())}.o",
+                               lambda: assemble(self.assembly(), self.module.target))
 
+    def probed_functions(self, probe: Path) -> list[dict[str, float]]:
+        """lib/Compare/Probe.cpp explains the fields. The probe changes no code."""
+        def compile_with_probe() -> list[dict[str, float]]:
+            packed, printed = self.run_llc("-load", probe.resolve())
+            self.cache.file(f"{self.key}.s.gz", lambda: packed)
+            lines = (json.loads(line) for line in printed.splitlines() if line.startswith("{"))
+            return [{name: line[name] for name in ("size", "floor", "work")} for line in lines]
 
-def compile_all(modules: Sequence[Module], allocators: Sequence[Allocator], corpus: Path,
-                scratch: Path, repeats: int, jobs: int) -> Builds:
-    """Greedy and the default effort make the headline, so their times are medians."""
-    repeated = [allocator for allocator in allocators if allocator in (GREEDY, DEFAULT)]
-    turns = [(module, allocator) for module in modules
-             for allocator in [*allocators, *repeated * (repeats - 1)]]
-
-    def take_turn(index: int) -> Compiled:
-        module, allocator = turns[index]
-        return compile_once(module.bitcode(corpus), allocator, scratch / f"{index}.o")
-
-    samples = defaultdict(list)
-    for turn, compiled in zip(turns, map_with_progress("Compiling", take_turn, range(len(turns)),
-                                                       jobs)):
-        samples[turn].append(compiled)
-    return {turn: replace(runs[0], seconds=median(compiled.seconds for compiled in runs))
-            for turn, runs in samples.items()}
-
-
-def overhead_ratio(compiled: Compiled, greedy: Compiled) -> float:
-    def weighted_overhead(side: Compiled) -> float:
-        return sum(base["size"] * (function["work"] / base["floor"] - 1)
-                   for function, base in zip(side.functions, greedy.functions, strict=True)
-                   if base["floor"])
-    return weighted_overhead(compiled) / weighted_overhead(greedy)
-
-
-def ratios(pairs: Sequence[tuple[Compiled, Compiled]]) -> Ratios:
-    overheads = [overhead_ratio(compiled, greedy) for compiled, greedy in pairs]
-    return Ratios(
-        geometric_mean(overheads), max(overheads),
-        geometric_mean(compiled.code_bytes / greedy.code_bytes for compiled, greedy in pairs),
-        sum(compiled.seconds for compiled, _ in pairs) / sum(greedy.seconds for _, greedy in pairs),
-        max(compiled.peak_memory / greedy.peak_memory for compiled, greedy in pairs))
-
-
-def report(builds: Builds, modules: Sequence[Module], allocators: Sequence[Allocator]) -> Summary:
-    summary: Summary = {}
-    others = [allocator for allocator in allocators if allocator != GREEDY]
-    for target in dict.fromkeys(module.target.name for module in modules):
-        chosen = [module for module in modules if module.target.name == target]
-        summary[target] = {
-            allocator: ratios([(builds[module, allocator], builds[module, GREEDY])
-                               for module in chosen]) for allocator in allocators}
-        print_table(
-            f"Allocators on {target}",
-            ["Allocator", "Overhead", "Worst program", "Code size", "llc time", "Peak memory"],
-            ([allocator.label, row.overhead, row.worst_overhead, row.code_size,
-              f"{row.time:.2f}", f"{row.peak_memory:.2f}"]
-             for allocator, row in summary[target].items() if allocator != GREEDY))
-        print_table(
-            f"Overhead by program on {target}",
-            ["Program", *(allocator.label for allocator in others)],
-            ([module.program.name,
-              *(overhead_ratio(builds[module, allocator], builds[module, GREEDY])
-                for allocator in others)] for module in chosen))
-    return summary
+        return self.cache.value(f"{digest(self.key, probe)}.probed", compile_with_probe)

@@ -1,88 +1,91 @@
-"""The allocators to compare, what a command uses, and how figures are printed."""
+"""Takes the measures that were asked for."""
 import os
-import shlex
-import subprocess
-import sys
-import tempfile
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
-from ..toolchain import PLUGIN, ROOT, Failure, plugin_flags
+from ..corpus import DEFAULT_FOLDER, Module
+from ..toolchain import BUILD, CORES, Failure
+from . import huge, modules, timed, untimed
+from .cache import Cache
+from .compiling import Build, fingerprint, llvm_version
+from .results import Description, Results
+from .settings import Setting
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-
-@dataclass(frozen=True)
-class Allocator:
-    label: str
-    options: str
-    is_ours: bool = False
-
-    def flags(self) -> list[str]:
-        loading = plugin_flags(PLUGIN) if self.is_ours else []
-        return [*loading, *shlex.split(self.options)]
+PROBE = BUILD / "lib" / "libDLHybridProbe.so"
+UNTIMED_PARTS = ("counts", "size", "static")
+TIMED_PARTS = ("time", "llc", "huge")
 
 
-EFFORTS = {f"effort{effort}": Allocator(f"effort {effort}", f"-dlhybrid-effort={effort}", True)
-           for effort in range(4)}
-ALLOCATORS = {
-    "greedy": Allocator("greedy", ""),
-    "tuned": Allocator("tuned greedy", "-regalloc-csr-first-time-cost=16384"),
-    "basic": Allocator("basic", "-regalloc=basic"),
-    "pbqp": Allocator("PBQP", "-regalloc=pbqp"),
-    **EFFORTS,
-    "heuristic0": Allocator("effort 0 without the LSTM",
-                            "-dlhybrid-effort=0 -dlhybrid-predictor=heuristic", True),
-    "heuristic": Allocator("effort 1 without the LSTM", "-dlhybrid-predictor=heuristic", True),
-    "paper": Allocator("effort 1 with the paper's model",
-                       shlex.quote(f"-dlhybrid-model={ROOT / 'models' / 'paper.pt'}"), True),
-}
-# The paper's model needs libtorch, and is slow.
-USUAL = [name for name in ALLOCATORS if name != "paper"]
-GREEDY = ALLOCATORS["greedy"]
-DEFAULT = ALLOCATORS["effort1"]
+def describe_machine() -> str:
+    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    return f"{model[1] if model else os.uname().machine}, {CORES} cores, {llvm_version()}"
 
 
-@dataclass(frozen=True)
-class Usage:
-    output: str
-    seconds: float
-    peak_memory: int
+@dataclass
+class Benchmark:
+    modules: Sequence[Module]
+    corpus: Path = DEFAULT_FOLDER
+    cache: Path | None = None
+    builds_corpus: bool = True
+    jobs: int = CORES
+    rounds: int = 20
+    llc_rounds: int = 3
+    scale: float = 1
+    probe: Path = PROBE
+    listings: Path | None = None
 
+    def __post_init__(self) -> None:
+        self.results = Results(describe_machine())
 
-def measure(*command: str | Path) -> Usage:
-    """Runs a command. Its time is processor time, which other work disturbs least."""
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
-        process = subprocess.Popen(command, stdout=log, stderr=log)
-        _, status, used = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        log.seek(0)
-        output = log.read()
-    if process.returncode:
-        raise Failure(f"status {process.returncode} from: {shlex.join(map(str, command))}\n"
-                      f"{output[-2000:]}")
-    return Usage(output, used.ru_utime + used.ru_stime, used.ru_maxrss)
+    def describe(self, setting: Setting) -> Description:
+        if setting.name not in self.results.settings:
+            self.results.settings[setting.name] = Description(
+                setting.label, setting.baseline.name, list(setting.options), fingerprint(setting))
+        return self.results.settings[setting.name]
 
+    def modules_for(self, profile: str) -> list[Module]:
+        return [module for module in self.modules if profile == "none" or module.program.runs]
 
-def map_with_progress(title: str, work: Callable[[Item], Result], items: Sequence[Item],
-                      jobs: int) -> list[Result]:
-    results: list[Result] = []
-    with ThreadPoolExecutor(jobs) as pool:
-        for result in pool.map(work, items):
-            results.append(result)
-            finished = len(results) == len(items)
-            if finished or sys.stderr.isatty():
-                print(f"{title}: {len(results)}/{len(items)}", end="\n" if finished else "\r",
-                      file=sys.stderr)
-    return results
+    def build_of(self, module: Module, setting: Setting) -> Build:
+        bitcode = modules.bitcode(module, setting.profile, self.corpus)
+        if not bitcode.is_file():
+            raise Failure(f"{bitcode}: no such file; without --no-build it would be built")
+        return Build(module, setting, bitcode, self.describe(setting).fingerprint,
+                     Cache(self.cache or self.corpus / "benchmark-cache"))
 
+    def pair_with_baselines(self, settings: Sequence[Setting]) -> dict[Build, Build]:
+        sides = [side for setting in settings for side in (setting.baseline, setting)]
+        for side in sides:
+            self.describe(side)
+        for profile in dict.fromkeys(side.profile for side in sides) if self.builds_corpus else ():
+            modules.build(self.modules_for(profile), profile, self.corpus, self.jobs)
+        return {self.build_of(module, setting): self.build_of(module, setting.baseline)
+                for setting in settings for module in self.modules_for(setting.profile)}
 
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:
-    print(f"\n### {title}\n")
-    for row in (header, ["---", *["---:"] * (len(header) - 1)], *rows):
-        cells = (cell if isinstance(cell, str) else f"{cell:.3f}" for cell in row)
-        print(f"| {' | '.join(cells)} |", flush=True)
+    def measure(self, part: str, settings: Sequence[Setting]) -> None:
+        if part == "static" and not self.probe.is_file():
+            raise Failure(f"{self.probe}: no such file; scripts/quickstart builds it")
+        if part in TIMED_PARTS:
+            settings = [setting for setting in settings if setting != setting.baseline]
+        if part == "huge":
+            self.measure_huge([setting for setting in settings if setting.profile == "none"])
+            return
+        pairs = self.pair_with_baselines(settings)
+        if part == "counts":
+            untimed.measure_counts(pairs, self.listings, self.jobs, self.results)
+        elif part == "size":
+            untimed.measure_sizes(pairs, self.jobs, self.results)
+        elif part == "static":
+            untimed.measure_static(pairs, self.probe, self.jobs, self.results)
+        elif part == "time":
+            timed.measure_run_time(pairs, self.rounds, self.jobs, self.results)
+        else:
+            timed.measure_llc(pairs, self.llc_rounds, self.jobs, self.results)
+
+    def measure_huge(self, settings: Sequence[Setting]) -> None:
+        targets = list(dict.fromkeys(module.target for module in self.modules))
+        for setting in settings:
+            self.describe(setting)
+            huge.measure(targets, setting, self.scale, self.jobs, self.results)

@@ -1,59 +1,94 @@
-"""Draws overhead against compile time, one panel per target."""
+"""Draws each program's executed overhead and run time, one panel per measure and target."""
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..files import update_file
 from ..toolchain import Failure
-from .compiling import Ratios, Summary
-from .measuring import EFFORTS, Allocator
+from .ratios import MEASURES, Samples, candidates, interval, samples, targets
+from .results import Results
 
+COLOURS = ("#0b62a4", "#c2571a", "#2e7d32", "#7b1fa2", "#555555")
+SHAPES = (7, 5, 9, 13, 11, 6, 4)
 STYLE = """\
-set logscale x 2
-set xtics (0.75, 1, 1.5, 2, 3, 4, 6, 8, 12)
-set xlabel 'llc time, against greedy'
-set ylabel 'overhead, against greedy'
-set grid xtics ytics linetype 1 linecolor '#dddddd'
+set grid xtics ytics linetype 1 linecolor '#e4e4e4'
 set border 3
 set tics nomirror
-set key top right
-set style line 1 linecolor '#0b62a4' pointtype 7 pointsize 0.7 linewidth 1.5
-set style line 2 linecolor '#c2571a' pointtype 5 pointsize 0.7
+set ytics scale 0
+set errorbars small
+set offsets graph 0.05, graph 0.05, 0, 0
+set arrow from 1, graph 0 to 1, graph 1 nohead linecolor '#555555' dashtype 2
 """
+PANEL_WIDTH, NAMES_WIDTH, ROW_HEIGHT, TITLE_HEIGHT, KEY_ROW_HEIGHT = 290, 130, 26, 36, 20
+Panel = tuple[str, dict[str, Samples]]
 
 
-def data_block(name: str, points: dict[Allocator, Ratios]) -> Iterator[str]:
-    yield f"${name} << END"
-    for allocator, ratios in points.items():
-        yield f'{ratios.time} {ratios.overhead} "{allocator.label}"'
-    yield "END"
+def quoted(text: str) -> str:
+    """Gnuplot expands nothing between single quotes."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in text)
+    return "'" + printable.replace("'", "’") + "'"
 
 
-def panel(target: str, points: dict[Allocator, Ratios]) -> Iterator[str]:
-    yield from data_block("llvm", {key: points[key] for key in points if not key.is_ours})
-    yield from data_block("ours", {key: points[key] for key in points if key in EFFORTS.values()})
-    # Greedy and the low efforts lie close together, so their labels point away from each other.
-    labels = "'' using 1:2:3 notitle with labels font ',11'"
-    yield f"set title '{target}' noenhanced"
-    yield (f"plot $llvm with points linestyle 2 title 'LLVM', {labels} right offset -0.7,0, "
-           f"$ours with linespoints linestyle 1 title 'DLHybrid', {labels} left offset 0.7,0.4")
+def find_panels(results: Results, settings: Sequence[str]) -> list[Panel]:
+    def panels_of(*measures: str) -> list[Panel]:
+        every = ((f"{MEASURES[measure]}, {target}",
+                  {setting: samples(results, target, setting, measure) for setting in settings})
+                 for measure in measures for target in targets(results))
+        return [panel for panel in every if any(panel[1].values())]
+    return panels_of("overhead", "run_time") or panels_of("static_overhead")
 
 
-def script(summary: Summary) -> Iterator[str]:
-    points = [ratios for by_allocator in summary.values() for ratios in by_allocator.values()]
-    times, overheads = [point.time for point in points], [point.overhead for point in points]
-    yield f"set terminal svg size {460 * len(summary)},440 background 'white' font 'sans-serif,13'"
+def draw_panel(results: Results, panel: Panel, programs: list[str]) -> Iterator[str]:
+    title, series = panel
+    # An unseen point keeps greedy's line in view.
+    plots = ["'+' using (1):(0) notitle with dots linecolor 'white'"]
+    for index, (setting, found) in enumerate(series.items()):
+        shift = 0.5 * ((index + 0.5) / len(series) - 0.5)
+        yield f"$series{index} << END"
+        for program, rounds in found.items():
+            ratio, low, high = interval([rounds])
+            yield f"{ratio} {programs.index(program) + shift} {low or ratio} {high or ratio}"
+        yield "END"
+        style = (f"linecolor '{COLOURS[index % len(COLOURS)]}' pointsize 0.6 "
+                 f"pointtype {SHAPES[index % len(SHAPES)]}")
+        plots += [f"$series{index} notitle with xerrorbars {style}"] * bool(found)
+        plots += [f"keyentry with points {style} title {quoted(results.settings[setting].label)}"]
+    yield f"set title {quoted(title)}"
+    yield f"plot {', '.join(plots)}"
+
+
+def script(results: Results, panels: list[Panel]) -> Iterator[str]:
+    programs = sorted({name for _, series in panels for found in series.values() for name in found})
+    below = 36 + KEY_ROW_HEIGHT * len(panels[0][1])
+    width = NAMES_WIDTH + PANEL_WIDTH * len(panels)
+    height = TITLE_HEIGHT + ROW_HEIGHT * len(programs) + below
+    yield (f"set terminal svg size {width},{height} background 'white' font 'sans-serif,13' "
+           "noenhanced")
     yield STYLE
-    yield f"set xrange [{min(times) / 1.6}:{max(times) * 1.45}]"
-    yield f"set yrange [{min(overheads) - 0.04}:{max(overheads) + 0.04}]"
-    yield f"set multiplot layout 1,{len(summary)}"
-    for target, by_allocator in summary.items():
-        yield from panel(target, by_allocator)
+    yield f"set yrange [{len(programs) - 0.5}:-0.5]"
+    yield f"set tmargin at screen {1 - TITLE_HEIGHT / height}"
+    yield f"set bmargin at screen {below / height}"
+    yield f"set key at screen {NAMES_WIDTH / width}, screen 0 left bottom reverse Left samplen 1"
+    yield "set multiplot"
+    for index, panel in enumerate(panels):
+        left = NAMES_WIDTH + PANEL_WIDTH * index
+        yield f"set lmargin at screen {left / width}"
+        yield f"set rmargin at screen {(left + PANEL_WIDTH - 30) / width}"
+        names = (f"{quoted('' if index else name.replace('%', '%%'))} {row}"
+                 for row, name in enumerate(programs))
+        yield f"set ytics ({', '.join(names)})"
+        yield "set xtics font ',10'"
+        yield from draw_panel(results, panel, programs)
+        yield "unset key"
     yield "unset multiplot\n"
 
 
-def draw(summary: Summary, path: Path) -> None:
-    drawn = subprocess.run(["gnuplot"], input="\n".join(script(summary)), capture_output=True,
-                           text=True)
+def draw(results: Results, path: Path, settings: Sequence[str] = ()) -> None:
+    panels = find_panels(results, settings or candidates(results))
+    if not panels:
+        raise Failure(f"{path}: nothing to draw; the parts counts, time and static have plots")
+    drawn = subprocess.run(["gnuplot"], input="\n".join(script(results, panels)).encode(),
+                           capture_output=True)
     if drawn.returncode:
-        raise Failure(f"gnuplot: {drawn.stderr}")
-    path.write_text(drawn.stdout)
+        raise Failure(f"gnuplot: {drawn.stderr.decode(errors='replace')}")
+    update_file(path, drawn.stdout)

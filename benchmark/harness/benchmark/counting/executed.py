@@ -1,0 +1,80 @@
+"""Runs a program with its counters, and adds up what ran by kind and by function."""
+import tempfile
+from array import array
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import TypedDict
+
+from ...toolchain import Target
+from ..assembling import assemble
+from ..cache import Cache, digest
+from .aarch64 import AArch64
+from .assembly import Dialect, find_runs, with_counters
+from .x86_64 import X86
+
+DIALECTS: dict[str, Dialect] = {"x86_64": X86(), "aarch64": AArch64()}
+WRITER = Path(__file__).with_name("write_counters.c")
+# An added instruction costs 1, a write to the stack 1 more, and a read from it 2 more.
+PRICES = {"copies": 1, "spills": 2, "reloads": 3, "folded_spills": 1, "folded_reloads": 2,
+          "saves": 2, "restores": 3}
+FIGURES = ("overhead", "instructions", "data_accesses", *PRICES, "constants")
+
+
+class Counts(TypedDict):
+    output: str
+    runs: list[int]
+
+
+class Executed(TypedDict):
+    output: str
+    # Only the functions that ran.
+    functions: dict[str, dict[str, int]]
+
+
+def counting_digest() -> str:
+    return digest(*sorted(Path(__file__).parent.glob("*.py")), WRITER)
+
+
+def execute(text: str, target: Target) -> Counts:
+    with tempfile.TemporaryDirectory() as scratch:
+        obj, program = Path(scratch, "program.o"), Path(scratch, "program")
+        obj.write_bytes(assemble(text, target))
+        target.link(obj, program, "-O1", "-xc", str(WRITER), "-xnone")
+        output = target.execute(program)
+        return {"output": digest(output),
+                "runs": array("Q", program.with_suffix(".counts").read_bytes()).tolist()}
+
+
+class CountedProgram:
+    def __init__(self, assembly: str, target: Target, cache: Cache) -> None:
+        self.dialect = DIALECTS[target.name]
+        self.lines = assembly.split("\n")
+        self.runs = find_runs(self.lines, self.dialect)
+        text = with_counters(self.lines, self.runs, self.dialect)
+        self.counts = cache.value(f"{digest(text, WRITER)}.counts", lambda: execute(text, target))
+
+    def tally(self) -> Executed:
+        functions: dict[str, Counter[str]] = defaultdict(Counter)
+        for run, count in zip(self.runs, self.counts["runs"], strict=True):
+            for index in run.lines if count else ():
+                kind = self.dialect.kind(self.lines, index)
+                if kind != "prefix":
+                    figures = functions[run.function]
+                    figures[kind] += count
+                    figures["instructions"] += count
+                    figures["overhead"] += count * PRICES.get(kind, 0)
+                    accesses = self.dialect.data_accesses(self.lines[index])
+                    figures["data_accesses"] += count * accesses
+        return {"output": self.counts["output"],
+                "functions": {function: {name: figures[name] for name in FIGURES}
+                              for function, figures in functions.items()}}
+
+    def listing(self) -> str:
+        """The assembly, with each instruction's count and kind in the margin."""
+        margins = {}
+        for run, count in zip(self.runs, self.counts["runs"], strict=True):
+            for index in run.lines:
+                kind = self.dialect.kind(self.lines, index)
+                margins[index] = f"{count:11} {kind if kind in FIGURES else ''}"
+        return "".join(f"{margins.get(index, ''):26}|{line}\n"
+                       for index, line in enumerate(self.lines))
