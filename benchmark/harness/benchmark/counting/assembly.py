@@ -71,6 +71,7 @@ def with_counters(lines: list[str], runs: list[Run], dialect: Dialect) -> str:
     counted = list(lines)
     for number, run in enumerate(runs):
         counted[run.lines[0]] = dialect.increment(8 * number) + lines[run.lines[0]]
-    counted += [f"\t.comm\t{COUNTERS},{8 * len(runs)},8", "\t.data", "\t.p2align\t3",
-                f"\t.globl\t{COUNTERS}_size", f"{COUNTERS}_size:", f"\t.quad\t{len(runs)}", ""]
+    counted += ["\t.data", "\t.p2align\t3", f"\t.globl\t{COUNTERS}, {COUNTERS}_size",
+                f"{COUNTERS}:", f"\t.zero\t{8 * len(runs)}",
+                f"{COUNTERS}_size:", f"\t.quad\t{len(runs)}", ""]
     return dialect.finish("\n".join(counted))

@@ -1,11 +1,13 @@
 """Runs a program with its counters, and adds up what ran by kind and by function."""
+import subprocess
 import tempfile
 from array import array
 from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 from typing import TypedDict
 
-from ...toolchain import Target
+from ...toolchain import Target, run
 from ..assembling import assemble
 from ..cache import Cache, digest
 from .aarch64 import AArch64
@@ -13,7 +15,8 @@ from .assembly import Dialect, find_runs, with_counters
 from .x86_64 import X86
 
 DIALECTS: dict[str, Dialect] = {"x86_64": X86(), "aarch64": AArch64()}
-WRITER = Path(__file__).with_name("write_counters.c")
+RUNTIME = Path(__file__).with_name("runtime.c")
+LINK_FLAGS = ("-O1", "-xc", str(RUNTIME), "-xnone", "-Wl,--wrap=time,--wrap=gettimeofday")
 # An added instruction costs 1, a write to the stack 1 more, and a read from it 2 more.
 PRICES = {"copies": 1, "spills": 2, "reloads": 3, "folded_spills": 1, "folded_reloads": 2,
           "saves": 2, "restores": 3}
@@ -32,15 +35,22 @@ class Executed(TypedDict):
 
 
 def counting_digest() -> str:
-    return digest(*sorted(Path(__file__).parent.glob("*.py")), WRITER)
+    return digest(*sorted(Path(__file__).parent.glob("*.py")), RUNTIME)
+
+
+@cache
+def without_random_addresses() -> list[str]:
+    """Some containers forbid it. Counts then vary a little from run to run."""
+    prefix = ["setarch", "--addr-no-randomize"]
+    return [] if subprocess.run([*prefix, "true"], capture_output=True).returncode else prefix
 
 
 def execute(text: str, target: Target) -> Counts:
     with tempfile.TemporaryDirectory() as scratch:
         obj, program = Path(scratch, "program.o"), Path(scratch, "program")
         obj.write_bytes(assemble(text, target))
-        target.link(obj, program, "-O1", "-xc", str(WRITER), "-xnone")
-        output = target.execute(program)
+        target.link(obj, program, *LINK_FLAGS)
+        output = run(*without_random_addresses(), *target.emulator, program, timeout=600)
         return {"output": digest(output),
                 "runs": array("Q", program.with_suffix(".counts").read_bytes()).tolist()}
 
@@ -51,15 +61,15 @@ class CountedProgram:
         self.lines = assembly.split("\n")
         self.runs = find_runs(self.lines, self.dialect)
         text = with_counters(self.lines, self.runs, self.dialect)
-        self.counts = cache.value(f"{digest(text, WRITER)}.counts", lambda: execute(text, target))
+        self.counts = cache.value(f"{digest(text, RUNTIME)}.counts", lambda: execute(text, target))
 
     def tally(self) -> Executed:
         functions: dict[str, Counter[str]] = defaultdict(Counter)
-        for run, count in zip(self.runs, self.counts["runs"], strict=True):
-            for index in run.lines if count else ():
+        for together, count in zip(self.runs, self.counts["runs"], strict=True):
+            for index in together.lines if count else ():
                 kind = self.dialect.kind(self.lines, index)
                 if kind != "prefix":
-                    figures = functions[run.function]
+                    figures = functions[together.function]
                     figures[kind] += count
                     figures["instructions"] += count
                     figures["overhead"] += count * PRICES.get(kind, 0)
@@ -72,8 +82,8 @@ class CountedProgram:
     def listing(self) -> str:
         """The assembly, with each instruction's count and kind in the margin."""
         margins = {}
-        for run, count in zip(self.runs, self.counts["runs"], strict=True):
-            for index in run.lines:
+        for together, count in zip(self.runs, self.counts["runs"], strict=True):
+            for index in together.lines:
                 kind = self.dialect.kind(self.lines, index)
                 margins[index] = f"{count:11} {kind if kind in FIGURES else ''}"
         return "".join(f"{margins.get(index, ''):26}|{line}\n"
