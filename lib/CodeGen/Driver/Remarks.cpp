@@ -142,7 +142,8 @@ void reportSpills(const FunctionContext &Context,
     Remark << (Loop ? "generated in loop" : "generated in function");
     Emitter.emit(Remark);
   };
-  for (const MachineLoop *Loop : reverse(Context.Loops.getLoopsInPreorder()))
+  auto Loops = Context.Loops.getLoopsInPreorder();
+  for (const MachineLoop *Loop : reverse(Loops))
     Report(Loop);
   Report(nullptr);
 }
