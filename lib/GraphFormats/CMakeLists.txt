@@ -1,3 +1,3 @@
-dlhybrid_add_library(GraphFormats DataSet.cpp Dimacs.cpp Drawing.cpp EdgeList.cpp
-  Graph6.cpp GraphText.cpp Reading.cpp
+dlhybrid_add_library(GraphFormats Csv.cpp DataSet.cpp Dimacs.cpp Drawing.cpp
+  EdgeList.cpp Graph6.cpp GraphText.cpp Reading.cpp
   LINK DLHybridGraph DLHybridSupport)

@@ -1,5 +1,6 @@
 #include "dlhybrid/GraphFormats/GraphText.h"
 
+#include "Csv.h"
 #include "Dimacs.h"
 #include "Lines.h"
 #include "dlhybrid/GraphFormats/Graph6.h"
@@ -66,9 +67,10 @@ static Error parseText(StringRef Text, StringRef Path, GraphHandler Handle,
                        WarningHandler Warn) {
   // DOS programs end a file with Ctrl-Z.
   Text.consume_back("\x1A");
-  if (isGraph6(Text))
+  bool IsCsv = looksLikeCsv(Text, Path);
+  if (!IsCsv && isGraph6(Text))
     return parseGraph6File(Text, Path, Handle, Warn);
-  Expected<Graph> G = parseDimacs(Text, Path, Warn);
+  Expected<Graph> G = (IsCsv ? parseCsv : parseDimacs)(Text, Path, Warn);
   return G ? Handle(*G, Path) : G.takeError();
 }
 

@@ -162,8 +162,8 @@ private:
 int main(int Argc, char **Argv) {
   parseToolOptions(Argc, Argv,
                    "Colours graphs by LSTM and ColorCorrection, then refines "
-                   "the result.\nReads DIMACS, graph6, sparse6 and problem "
-                   "dumps; \"-\" or no file is standard input.\n",
+                   "the result.\nReads DIMACS, graph6, sparse6, CSV edge lists "
+                   "and problem dumps;\n\"-\" or no file is standard input.\n",
                    {&Category});
   if (Error Misuse = checkOptions())
     return reportOutcome(std::move(Misuse));

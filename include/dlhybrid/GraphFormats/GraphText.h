@@ -6,7 +6,7 @@
 
 namespace dlhybrid {
 
-/// Reads DIMACS, graph6 or sparse6, in UTF-8 or UTF-16.
+/// Reads DIMACS, graph6, sparse6 or a CSV edge list, in UTF-8 or UTF-16.
 llvm::Error parseGraphText(llvm::StringRef Contents, llvm::StringRef Path,
                            GraphHandler Handle, WarningHandler Warn);
 

@@ -52,6 +52,27 @@ TEST(GraphFile, ReadsEverySpellingOfOneGraph) {
   }
 }
 
+TEST(GraphFile, ReadsEdgeListsAsPeopleSaveThem) {
+  for (StringRef Text :
+       {"1,2\n2,3\n4,\n", "3,2\r\n1,2\r\n4\r\n", "0 1\n1  2\n3\n",
+        "# FromNodeId\tToNodeId\n10\t20\n20\t30\n40\n",
+        "\xEF\xBB\xBFSource,Target,Weight\n1,2,0.5\n2,3,1\n4,,\n,,\n",
+        "sep=;\nMy graph;;\n\nleft;right;weight\n1;2;0,5\n2;3;1,5\n4;;\n",
+        ",u,v\n0,1.0,2.0\n1,2.0,3.0\n2,4.0,\n",
+        "id,to,from\n7,b,a\n8,c,b\n9,,d\n", "a, b\nb, c\nd,\n",
+        R"("Doe, J.","say ""x""")"
+        "\n"
+        R"("say ""x""",c)"
+        "\nd,\n"}) {
+    Parsed File(Text);
+    EXPECT_EQ(File.Graphs, PathAndLoner) << Text.str();
+    EXPECT_EQ(File.Failure + File.Warnings, "") << Text.str();
+  }
+  EXPECT_EQ(Parsed("left,right\na,b\n").Warnings,
+            "in:1: read as an edge; if it is a header, name the columns source "
+            "and target\n");
+}
+
 TEST(GraphFile, WarnsOfWhatItDrops) {
   Parsed File("p edge 4 9\nn 1 7\ne 1 2\ne 2 1\ne 3 3\ne 2 3 1.5\n");
   EXPECT_EQ(File.Graphs, PathAndLoner);
@@ -85,6 +106,10 @@ TEST(GraphFile, NamesTheLineAndTheCause) {
       {"~?\n", "in:1: the node count is cut short"},
       {":B~~\n", "in:1: the sparse6 data names a node beyond"},
       {"&B?o\n", "in:1: digraph6"},
+      {"source,target\n", "in: the table lists no edge"},
+      {"1,2\n2,3\n,3\n", "in:3: the edge has no first node"},
+      {"1,2\n2,\"3\n", "in:2: a quotation is not closed"},
+      {"0,1,0\n1,0,1\n0,1,0\n", "in: this is an adjacency matrix"},
       {"\x1F\x8B\x08", "in: the file is compressed"}};
   for (auto [Text, Start] : Cases)
     EXPECT_EQ(Parsed(Text).Failure.substr(0, Start.size()), Start.str());
