@@ -55,7 +55,8 @@ function(dlhybrid_install_libraries)
     DESTINATION lib/cmake/DLHybrid COMPONENT dev)
 endfunction()
 
-dlhybrid_install_targets(plugin DLHybrid DLHybridProbe dlhybrid-compare dlhybrid-replay)
+dlhybrid_install_targets(plugin DLHybrid DLHybridGnuLinker DLHybridProbe
+  dlhybrid-bisect dlhybrid-compare dlhybrid-replay)
 dlhybrid_install_build_system_files()
 install(FILES models/allocator.weights DESTINATION share/dlhybrid/models COMPONENT plugin)
 install(FILES README.md DESTINATION share/doc/dlhybrid COMPONENT plugin OPTIONAL)

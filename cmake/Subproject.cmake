@@ -16,7 +16,7 @@ if(LLVM_DIR)
   list(APPEND settings -DLLVM_DIR=${LLVM_DIR})
 endif()
 
-set(targets DLHybrid)
+set(targets DLHybrid DLHybridGnuLinker)
 if(DLHYBRID_WITH_TORCH)
   list(APPEND targets DLHybridTorchModule)
 endif()

@@ -2,6 +2,7 @@
 #include "Messages.h"
 #include "Prover.h"
 #include "Translate.h"
+#include "dlhybrid/CodeGen/Served.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
@@ -107,7 +108,8 @@ public:
     // Some targets rewrite a few register classes at a time.
     if (!MF.getProperties().hasNoVRegs())
       return false;
-    if (!MF.getProperties().hasFailedRegAlloc())
+    if (!MF.getProperties().hasFailedRegAlloc() &&
+        !MF.getFunction().hasFnAttribute(SkipAttribute))
       if (Error E = checkFunction(MF))
         MF.getFunction().getContext().emitError(
             "dlhybrid-verify: wrong register allocation in function '" +

@@ -1,27 +1,24 @@
 #include "LtoReminder.h"
 
-#include "llvm/IR/Instructions.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Pass.h"
-#include "llvm/Passes/PassBuilder.h"
-#include "llvm/Transforms/Utils/ModuleUtils.h"
+#include "dlhybrid/CodeGen/Served.h"
 
-#include <dlfcn.h>
+#include "llvm/IR/Instructions.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace dlhybrid;
 using namespace llvm;
 
-namespace {
+static constexpr StringLiteral ReminderName = "dlhybrid.reminder";
 
-constexpr StringLiteral ReminderName = "dlhybrid.reminder";
+/// It names no real path, so that bitcode is the same on every machine.
+static constexpr StringLiteral Advice =
+    "under LTO the linker allocates registers, and this link does not use "
+    "DLHybrid; add -fuse-ld=lld -Wl,--load-pass-plugin=/path/to/libDLHybrid.so"
+    ", or compile with -dlhybrid-quiet to turn this warning off";
 
-/// The path as the user gave it, so that builds stay reproducible.
-StringRef pluginPath() {
-  Dl_info Info;
-  return dladdr(&ReminderName, &Info) ? Info.dli_fname : "libDLHybrid.so";
-}
-
-void addReminder(Module &Unit) {
+void dlhybrid::addLtoReminder(Module &Unit) {
+  if (Unit.getFunction(ReminderName) || none_of(Unit, isServed))
+    return;
   LLVMContext &Context = Unit.getContext();
   Function *Reminder =
       Function::Create(FunctionType::get(Type::getVoidTy(Context), false),
@@ -33,12 +30,7 @@ void addReminder(Module &Unit) {
         Attribute::NoProfile, Attribute::NoSanitizeCoverage,
         Attribute::DisableSanitizerInstrumentation})
     Reminder->addFnAttr(Kind);
-  Reminder->addFnAttr(
-      "dontcall-warn",
-      ("under LTO the linker allocates registers, and this link does not use "
-       "DLHybrid; add -fuse-ld=lld -Wl,--load-pass-plugin=" +
-       pluginPath())
-          .str());
+  Reminder->addFnAttr("dontcall-warn", Advice);
   BasicBlock *Body = BasicBlock::Create(Context, "", Reminder);
   CallInst::Create(Reminder, "", Body);
   ReturnInst::Create(Context, Body);
@@ -46,56 +38,17 @@ void addReminder(Module &Unit) {
 }
 
 /// Some sanitizers add a suffix to every name.
-bool isReminder(const Value *Candidate) {
+static bool isReminder(const Constant *Candidate) {
   return Candidate->getName().starts_with(ReminderName);
 }
 
-struct AddLtoReminderPass : PassInfoMixin<AddLtoReminderPass> {
-  static PreservedAnalyses run(Module &Unit, ModuleAnalysisManager &) {
-    if (Unit.getFunction(ReminderName) ||
-        all_of(Unit, [](const Function &F) { return F.isDeclaration(); }))
-      return PreservedAnalyses::all();
-    addReminder(Unit);
-    return PreservedAnalyses::none();
-  }
-};
-
-class LtoReminderEraser final : public ModulePass {
-public:
-  static inline char ID = 0;
-
-  LtoReminderEraser() : ModulePass(ID) {}
-
-  StringRef getPassName() const override { return "Erase the LTO reminder"; }
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesAll();
-  }
-  bool runOnModule(Module &Unit) override {
-    auto Found = find_if(Unit, [](Function &F) { return isReminder(&F); });
-    if (Found == Unit.end())
-      return false;
-    removeFromUsedLists(Unit, isReminder);
-    Found->deleteBody();
-    Found->removeDeadConstantUsers();
-    if (Found->use_empty())
-      Found->eraseFromParent();
-    return true;
-  }
-};
-
-} // namespace
-
-void dlhybrid::registerLtoReminder(PassBuilder &Builder) {
-  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
-                                             OptimizationLevel Level,
-                                             ThinOrFullLTOPhase Phase) {
-    bool IsPreLink = Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
-                     Phase == ThinOrFullLTOPhase::FullLTOPreLink;
-    if (IsPreLink && Level.getSpeedupLevel())
-      Passes.addPass(AddLtoReminderPass());
-  });
-}
-
-ModulePass *dlhybrid::createLtoReminderEraser() {
-  return new LtoReminderEraser();
+void dlhybrid::eraseLtoReminder(Module &Unit) {
+  auto Found = find_if(Unit, [](Function &F) { return isReminder(&F); });
+  if (Found == Unit.end())
+    return;
+  removeFromUsedLists(Unit, isReminder);
+  Found->deleteBody();
+  Found->removeDeadConstantUsers();
+  if (Found->use_empty())
+    Found->eraseFromParent();
 }

@@ -6,17 +6,15 @@
 #define DLHYBRID_LIB_PLUGIN_LTOREMINDER_H
 
 namespace llvm {
-class ModulePass;
-class PassBuilder;
+class Module;
 } // namespace llvm
 
 namespace dlhybrid {
 
-/// Adds the reminder to each module that is optimized for LTO.
-void registerLtoReminder(llvm::PassBuilder &Builder);
+/// Does nothing to a module in which no function is served.
+void addLtoReminder(llvm::Module &Unit);
 
-/// Deletes the reminder. It belongs at the start of code generation.
-llvm::ModulePass *createLtoReminderEraser();
+void eraseLtoReminder(llvm::Module &Unit);
 
 } // namespace dlhybrid
 

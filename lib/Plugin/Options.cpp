@@ -1,15 +1,15 @@
 #include "Options.h"
+#include "Environment.h"
 
 #include "dlhybrid/Model/Model.h"
 #include "dlhybrid/Support/Fatal.h"
 #include "dlhybrid/Support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
-#include "llvm/Support/StringSaver.h"
+#include "llvm/Support/SHA256.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -50,55 +50,28 @@ cl::list<std::string>
              cl::desc("Keep every value of these functions in memory, to "
                       "bisect a suspected fault"));
 
+cl::list<std::string>
+    Skip("dlhybrid-skip", cl::cat(Category), cl::CommaSeparated,
+         cl::value_desc("glob,..."),
+         cl::desc("Leave these functions to LLVM's own allocator"));
+
+cl::opt<bool> Quiet("dlhybrid-quiet", cl::cat(Category),
+                    cl::desc("Do not warn of another target, or of an LTO link "
+                             "that lacks the plugin"));
+
+cl::opt<std::string>
+    BisectionFolder("dlhybrid-bisect", cl::cat(Category),
+                    cl::value_desc("folder"),
+                    cl::desc("How dlhybrid-bisect steers the plugin"));
+
 cl::opt<std::string>
     CacheKey("dlhybrid-cache-key", cl::cat(Category), cl::value_desc("text"),
              cl::desc("Does nothing but change the command line, which build "
                       "tools and caches notice"));
 
-cl::Option *const AllOptions[] = {&Effort,     &Predictor,
-                                  &ModelPath,  &Verify,
-                                  &DumpFolder, std::addressof(Simplest),
-                                  &CacheKey};
-
-Error applyFromEnvironment(StringRef Argument, ArrayRef<cl::Option *> Given) {
-  auto [Name, Text] = Argument.ltrim('-').split('=');
-  auto *Found = find_if(AllOptions, [Name = Name](const cl::Option *Each) {
-    return Each->ArgStr == Name;
-  });
-  if (Found == std::end(AllOptions) || !Argument.starts_with("-"))
-    return createStringError("DLHYBRID_OPTIONS: unknown option '" + Argument +
-                             "'");
-  cl::Option &Option = **Found;
-  if (Text.empty() && Option.getValueExpectedFlag() == cl::ValueRequired)
-    return createStringError("DLHYBRID_OPTIONS: '" + Argument +
-                             "' needs a value, after '='");
-  if (is_contained(Given, &Option))
-    return Error::success();
-  SmallVector<StringRef, 4> Items;
-  Text.split(Items, ',', Option.getMiscFlags() & cl::CommaSeparated ? -1 : 0);
-  for (StringRef Item : Items)
-    if (Option.addOccurrence(0, Name, Item))
-      return createStringError("DLHYBRID_OPTIONS: bad value in '" + Argument +
-                               "'");
-  return Error::success();
-}
-
-Error readEnvironment() {
-  std::optional<std::string> Line = sys::Process::GetEnv("DLHYBRID_OPTIONS");
-  if (!Line)
-    return Error::success();
-  SmallVector<cl::Option *> Given;
-  copy_if(AllOptions, std::back_inserter(Given),
-          [](const cl::Option *Each) { return Each->getNumOccurrences(); });
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  SmallVector<const char *> Arguments;
-  cl::TokenizeGNUCommandLine(*Line, Saver, Arguments);
-  for (const char *Argument : Arguments)
-    if (Error Failure = applyFromEnvironment(Argument, Given))
-      return Failure;
-  return Error::success();
-}
+const EnvironmentOption AllOptions[] = {
+    Effort,   Predictor, ModelPath, Verify,          DumpFolder,
+    Simplest, Skip,      Quiet,     BisectionFolder, CacheKey};
 
 Expected<const Model *> chooseModel() {
   if (Predictor == PredictorKind::Heuristic)
@@ -112,18 +85,32 @@ Expected<const Model *> chooseModel() {
   return Loaded->release();
 }
 
-Error chooseSimplest(PassSettings &Settings) {
-  std::vector<GlobPattern> Patterns;
-  for (const std::string &Text : Simplest) {
-    Expected<GlobPattern> Pattern = GlobPattern::create(Text);
-    if (!Pattern)
-      return createStringError("-dlhybrid-simplest=" + Text + ": " +
-                               toString(Pattern.takeError()));
-    Patterns.push_back(std::move(*Pattern));
-  }
-  Settings.IsSimplest = [Patterns = std::move(Patterns)](StringRef Name) {
-    return any_of(Patterns,
-                  [&](const GlobPattern &Each) { return Each.match(Name); });
+/// A model goes by the start of its file's SHA-256.
+std::string nameByHash(StringRef Role, StringRef Hash) {
+  return (Role + " " + Hash.take_front(16)).str();
+}
+
+Expected<std::string> nameModel() {
+  if (Predictor == PredictorKind::Heuristic)
+    return "no model";
+  if (!ModelPath.getNumOccurrences())
+    return nameByHash("model", DLHYBRID_SHA256_ALLOCATOR);
+  auto File = readFile(ModelPath);
+  if (!File)
+    return File.takeError();
+  auto Hash = SHA256::hash(arrayRefFromStringRef((*File)->getBuffer()));
+  return nameByHash("model", toHex(Hash, /*LowerCase=*/true));
+}
+
+Error readPatterns(PluginOptions &Options) {
+  if (Error Failure = FunctionPatterns::create("-dlhybrid-skip", Skip)
+                          .moveInto(Options.Skip))
+    return Failure;
+  if (Error Failure = FunctionPatterns::create("-dlhybrid-simplest", Simplest)
+                          .moveInto(Options.Simplest))
+    return Failure;
+  Options.Pass.IsSimplest = [Patterns = Options.Simplest](StringRef Name) {
+    return Patterns.matches(Name);
   };
   return Error::success();
 }
@@ -148,20 +135,24 @@ Error checkPaths() {
 }
 
 Error readOptions(PluginOptions &Options) {
-  if (Error Failure = readEnvironment())
+  if (Error Failure = readEnvironment(AllOptions))
     return Failure;
   if (Effort > MaxEffort)
     return createStringError("-dlhybrid-effort=%u: the effort is 0 to %u",
                              Effort.getValue(), MaxEffort);
   Options.Verify = Verify;
+  Options.Quiet = Quiet;
+  Options.BisectionFolder = BisectionFolder;
   Options.Pass.Effort = Effort;
   Options.Pass.DumpFolder = DumpFolder;
   if (Error Failure = checkPaths())
     return Failure;
-  return chooseSimplest(Options.Pass);
+  return readPatterns(Options);
 }
 
-const PluginOptions &optionsWithoutModel() {
+} // namespace
+
+const PluginOptions &dlhybrid::optionsWithoutModel() {
   static const PluginOptions Options = [] {
     PluginOptions Read;
     if (Error Failure = readOptions(Read))
@@ -171,14 +162,12 @@ const PluginOptions &optionsWithoutModel() {
   return Options;
 }
 
-} // namespace
-
-void dlhybrid::checkOptions() { optionsWithoutModel(); }
-
 const PluginOptions &dlhybrid::pluginOptions() {
   static const PluginOptions Options = [] {
     PluginOptions Read = optionsWithoutModel();
     if (Error Failure = chooseModel().moveInto(Read.Pass.Predictor))
+      stopHost(std::move(Failure));
+    if (Error Failure = nameModel().moveInto(Read.ModelNames.emplace_back()))
       stopHost(std::move(Failure));
     return Read;
   }();

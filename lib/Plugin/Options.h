@@ -2,17 +2,24 @@
 #define DLHYBRID_LIB_PLUGIN_OPTIONS_H
 
 #include "dlhybrid/CodeGen/AllocatorPass.h"
+#include "dlhybrid/Support/FunctionPatterns.h"
 
 namespace dlhybrid {
 
 struct PluginOptions {
   PassSettings Pass;
   bool Verify = false;
+  bool Quiet = false;
+  FunctionPatterns Skip, Simplest;
+  std::string BisectionFolder;
+  /// What the stamp in an object file says of each network, such as
+  /// "model 0123456789abcdef".
+  std::vector<std::string> ModelNames;
 };
 
 /// Ends the process with one error if an option is wrong. It loads no model,
 /// so it suits a compiler that may never generate code.
-void checkOptions();
+const PluginOptions &optionsWithoutModel();
 
 /// The command line's options, over those of DLHYBRID_OPTIONS. The first call
 /// checks them and loads the model, and ends the process if either fails.

@@ -3,19 +3,24 @@
 // Naming an allocator with -regalloc makes LLVM drop other passes, among them
 // the one that configures AMX tiles. So either way in, the plugin leaves that
 // option at "default" and makes itself the default allocator.
+#include "Bisection.h"
+#include "GreedyFallback.h"
+#include "HostOptions.h"
 #include "LtoReminder.h"
+#include "ModuleEdit.h"
+#include "NewPassManagerCheck.h"
+#include "OptOuts.h"
 #include "Options.h"
+#include "Stamp.h"
 
 #include "dlhybrid/Checker/Checker.h"
 #include "dlhybrid/CodeGen/DebugPasses.h"
-#include "dlhybrid/Support/Fatal.h"
 
 #include "llvm/CodeGen/Passes.h"
-#include "llvm/CodeGen/RegAllocRegistry.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 
 #include <atomic>
@@ -26,42 +31,34 @@ using namespace llvm;
 
 namespace {
 
-using Constructor = RegisterRegAlloc::FunctionPassCtor;
-
 std::atomic<bool> IsPassPlugin;
 
-/// The default allocator is global, but one process may build -O0 and optimized
-/// pipelines, on many threads.
-thread_local bool IsPlainO0;
+/// Guards the host's options.
+std::mutex ChoiceLock;
+
+/// The default allocator is global, but one process may build pipelines for
+/// many levels and targets, on many threads.
+thread_local bool IsPlainO0, IsOurTarget;
 
 FunctionPass *createAllocator() {
-  return IsPlainO0 ? createFastRegisterAllocator()
-                   : createAllocatorPass(pluginOptions().Pass);
+  if (IsPlainO0)
+    return createFastRegisterAllocator();
+  if (!IsOurTarget)
+    return createGreedyRegisterAllocator();
+  return withGreedyFallback(createAllocatorPass(pluginOptions().Pass));
 }
 
 RegisterRegAlloc Registration("dlhybrid", "LSTM-guided register allocator",
                               createAllocator);
 
-template <typename Option> Option &hostOption(StringRef Name) {
-  return *static_cast<Option *>(cl::getRegisteredOptions().lookup(Name));
-}
-
-Constructor hostDefault() {
-  RegisterRegAlloc *Entry = RegisterRegAlloc::getList();
-  while (Entry->getName() != "default")
-    Entry = Entry->getNext();
-  return Entry->getCtor();
-}
-
 /// Returns whether the user asked for this allocator.
 bool takeOver() {
-  auto &Named = hostOption<
-      cl::opt<Constructor, false, RegisterPassParser<RegisterRegAlloc>>>(
-      "regalloc");
-  if (Named == createAllocator) {
-    Named = hostDefault();
-    hostOption<cl::opt<cl::boolOrDefault>>("optimize-regalloc") = cl::BOU_TRUE;
-  } else if (!IsPassPlugin || Named != hostDefault()) {
+  if (namedAllocator() == "dlhybrid") {
+    regallocOption().reset();
+    if (IsOurTarget)
+      *hostOption<cl::opt<cl::boolOrDefault>>("optimize-regalloc") =
+          cl::BOU_TRUE;
+  } else if (!IsPassPlugin || namedAllocator() != "default") {
     return false;
   }
   RegisterRegAlloc::setDefault(createAllocator);
@@ -71,25 +68,33 @@ bool takeOver() {
 /// "No" is not final: a linker may generate code for one module before another
 /// loads us as a pass plugin.
 bool isChosen() {
-  static std::mutex Lock;
   static bool HasTakenOver = false;
-  std::scoped_lock Guard(Lock);
+  std::scoped_lock Guard(ChoiceLock);
   HasTakenOver = HasTakenOver || takeOver();
   return HasTakenOver;
 }
 
+void prepareForAllocation(Module &Unit) {
+  markOptOuts(Unit);
+  warnOfOtherTarget(Unit);
+  applyBisectionStep(Unit);
+  remarkOnOptOuts(Unit);
+  if (!IsPassPlugin || hasCompilerStamp(Unit))
+    stampModule(Unit);
+}
+
 void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
                        TargetPassConfig *Config) {
+  IsOurTarget = isSupportedTarget(Machine.getTargetTriple());
   bool IsChosen = isChosen();
   if (IsChosen || IsPassPlugin)
-    Passes.add(createLtoReminderEraser());
+    Passes.add(new CodeGenEdit(eraseLtoReminder));
   IsPlainO0 = !Config->getOptimizeRegAlloc();
   if (!IsChosen || IsPlainO0)
     return;
-  const Triple &Target = Machine.getTargetTriple();
-  if (!isSupportedTarget(Target))
-    stopHost(createStringError("the targets are x86-64 and AArch64, not " +
-                               Target.getArchName()));
+  Passes.add(new CodeGenEdit(prepareForAllocation));
+  if (!IsOurTarget)
+    return;
   addDebugValuePasses(*Config);
   if (pluginOptions().Verify)
     addCheckerPasses(*Config);
@@ -97,9 +102,39 @@ void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
 
 RegisterTargetPassConfigCallback Callback(configurePipeline);
 
+/// The linker sees none of the compiler's options, so the bitcode must hold
+/// what they decide.
+void prepareForLinker(Module &Unit, bool IsOptimized) {
+  markOptOuts(Unit);
+  if (std::scoped_lock Guard(ChoiceLock);
+      !is_contained({"default", "dlhybrid"}, namedAllocator()))
+    markAllSkipped(Unit, ("-regalloc=" + namedAllocator()).str());
+  if (IsOptimized)
+    warnOfOtherTarget(Unit);
+  tagWithBisectionStep(Unit);
+  remarkOnOptOuts(Unit);
+  if (IsOptimized && !optionsWithoutModel().Quiet)
+    addLtoReminder(Unit);
+}
+
 void registerPasses(PassBuilder &Builder) {
-  checkOptions();
-  registerLtoReminder(Builder);
+  refuseNewPassManager();
+  // Reports bad options even where this compiler generates no code.
+  optionsWithoutModel();
+  // The optimizer's clones of a function inherit its mark.
+  Builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &Passes, OptimizationLevel) {
+        Passes.addPass(OptimizerEdit(markOptOuts));
+      });
+  Builder.registerOptimizerLastEPCallback([](ModulePassManager &Passes,
+                                             OptimizationLevel Level,
+                                             ThinOrFullLTOPhase Phase) {
+    if (Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+        Phase == ThinOrFullLTOPhase::FullLTOPreLink)
+      Passes.addPass(OptimizerEdit([Level](Module &Unit) {
+        prepareForLinker(Unit, Level.getSpeedupLevel());
+      }));
+  });
 }
 
 } // namespace

@@ -25,6 +25,8 @@ for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
 
 if config.with_torch:
     config.available_features.add("torch")
+if os.path.exists(f"{config.llvm_tools}/../lib/LLVMgold.so"):
+    config.available_features.add("gold-plugin")
 
 plugin = shlex.quote(f"{config.build_root}/lib/libDLHybrid.so")
 substitutions = {
@@ -32,6 +34,7 @@ substitutions = {
     "build": shlex.quote(config.build_root),
     "python": shlex.quote(sys.executable),
     "plugin": plugin,
+    "llvm": config.llvm_major,
     "llc": f"llc -load {plugin} -regalloc=dlhybrid -dlhybrid-verify -verify-machineinstrs",
     "clang": f"clang -fpass-plugin={plugin} -mllvm -dlhybrid-verify -mllvm -verify-machineinstrs",
     "link-x86_64": "clang++ --target=x86_64-linux-gnu -fuse-ld=lld",

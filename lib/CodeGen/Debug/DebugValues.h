@@ -4,14 +4,15 @@
 
 #include "Function/FunctionContext.h"
 
-#include "llvm/IR/Function.h"
+#include "dlhybrid/CodeGen/Served.h"
 
 namespace dlhybrid {
 
 /// Whether variables are tied to registers. On x86-64 they are tied to
 /// instructions, and LLVM follows those values through any allocation.
 inline bool usesDebugValues(const llvm::MachineFunction &MF) {
-  return MF.getFunction().getSubprogram() && !MF.useDebugInstrRef();
+  const llvm::Function &F = MF.getFunction();
+  return F.getSubprogram() && !MF.useDebugInstrRef() && isServed(F);
 }
 
 /// Passes for before allocation, and for after the prologue is inserted.

@@ -1,0 +1,25 @@
+#ifndef DLHYBRID_CODEGEN_SERVED_H
+#define DLHYBRID_CODEGEN_SERVED_H
+
+#include "dlhybrid/CodeGen/AllocatorPass.h"
+
+#include "llvm/IR/Function.h"
+#include "llvm/IR/Module.h"
+
+namespace dlhybrid {
+
+/// Marks a function that is left to LLVM's allocator, and holds the reason. It
+/// travels in bitcode, so the choice survives LTO. The plugin has set it before
+/// the first pass of code generation.
+constexpr llvm::StringLiteral SkipAttribute = "dlhybrid-skip";
+
+/// Whether DLHybrid allocates this function. None of our passes may change a
+/// function that it does not, since that must get exactly greedy's code.
+inline bool isServed(const llvm::Function &F) {
+  return !F.isDeclaration() && !F.hasFnAttribute(SkipAttribute) &&
+         isSupportedTarget(F.getParent()->getTargetTriple());
+}
+
+} // namespace dlhybrid
+
+#endif

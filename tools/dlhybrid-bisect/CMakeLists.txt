@@ -1,0 +1,1 @@
+dlhybrid_add_tool(dlhybrid-bisect Main.cpp Trial.cpp)
