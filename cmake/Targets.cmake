@@ -22,6 +22,8 @@ set(flags -Wall -Wextra -ffp-contract=off -fno-rtti $<$<BOOL:${DLHYBRID_WERROR}>
 list(APPEND flags $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 # GCC objects to LLVM's idiom `return std::move(Failure)`.
 list(APPEND flags $<$<CXX_COMPILER_ID:GNU>:-Wno-redundant-move>)
+option(DLHYBRID_ASSERTIONS "Check assertions in our code, whatever the build type" OFF)
+list(APPEND flags $<$<BOOL:${DLHYBRID_ASSERTIONS}>:-UNDEBUG>)
 target_compile_options(DLHybridSettings INTERFACE "$<BUILD_INTERFACE:${flags}>")
 
 function(dlhybrid_add_subdirectories parent)

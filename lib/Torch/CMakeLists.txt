@@ -19,6 +19,8 @@ target_link_libraries(DLHybridLibtorch INTERFACE
 # libtorch needs RTTI. Its time goes inside the library, so optimising our calls
 # would only slow the build.
 target_compile_options(DLHybridLibtorch INTERFACE -frtti -O0)
+# Its headers must match the release build that they come with.
+target_compile_options(DLHybridLibtorch INTERFACE $<$<BOOL:${DLHYBRID_ASSERTIONS}>:-DNDEBUG>)
 
 dlhybrid_add_library(Torch
   Learner.cpp
