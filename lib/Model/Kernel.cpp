@@ -3,6 +3,7 @@
 #include "KernelStep.h"
 
 #include <algorithm>
+#include <cassert>
 
 #if defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
@@ -34,20 +35,23 @@ class KernelScorer final : public Scorer {
 public:
   KernelScorer(NetworkShape Shape, const void *Weights, KernelPath Path)
       : Function(functionOf(Path)) {
+    assert(Shape.isValid() && "the kernel has no room for this network");
     State.Width = Shape.Width;
     State.HeadWidth = Shape.HeadWidth;
+    State.NodeInputs = Shape.NodeInputs;
+    State.CandidateInputs = Shape.CandidateInputs;
     for (unsigned I = 0; I < ParameterCount; ++I)
       State.Matrices[I] = static_cast<const StoredFloat *>(Weights) +
                           Shape.offsetOf(static_cast<Parameter>(I));
   }
 
   void reset() override {
-    std::fill_n(State.Inputs + NodeFeatureCount, State.Width, 0);
+    std::fill_n(State.Inputs + State.NodeInputs, State.Width, 0);
     std::fill_n(State.Cells, State.Width, 0);
   }
 
   void score(const Step &Input, Scores &Output) override {
-    std::copy(Input.Node.begin(), Input.Node.end(), State.Inputs);
+    std::copy_n(Input.Node.begin(), State.NodeInputs, State.Inputs);
     Function(State, reinterpret_cast<const float *>(&Input.Candidates),
              Input.CandidateCount, Output.data());
   }

@@ -17,6 +17,8 @@ using StoredFloat [[gnu::may_alias]] = float;
 struct KernelState {
   unsigned Width;
   unsigned HeadWidth;
+  unsigned NodeInputs;
+  unsigned CandidateInputs;
   const StoredFloat *Matrices[ParameterCount];
   /// The node's features, then the LSTM's output.
   float Inputs[NodeFeatureCount + NetworkShape::MaxWidth];
@@ -35,13 +37,13 @@ public:
   void run(const float *Candidates, unsigned CandidateCount, float *Scores) {
     advanceLSTM();
     float Context[NetworkShape::MaxWidth];
-    affine(State.Inputs, NodeFeatureCount + State.Width, Parameter::Context,
+    affine(State.Inputs, State.NodeInputs + State.Width, Parameter::Context,
            matrix(Parameter::ContextBias), State.HeadWidth, Context);
     // A layer at a time, so that the CPU overlaps the candidates' sums.
     float Head[MaxCandidates][NetworkShape::MaxWidth];
     for (unsigned I = 0; I < CandidateCount; ++I)
       affine<true>(Candidates + I * CandidateFeatureCount,
-                   CandidateFeatureCount, Parameter::Candidate, Context,
+                   State.CandidateInputs, Parameter::Candidate, Context,
                    State.HeadWidth, Head[I]);
     float Hidden[MaxCandidates][NetworkShape::HiddenWidth];
     for (unsigned I = 0; I < CandidateCount; ++I)
@@ -51,7 +53,7 @@ public:
     for (unsigned I = 0; I < CandidateCount; ++I)
       Scores[I] = dot(Hidden[I], NetworkShape::HiddenWidth, Parameter::Output) +
                   dot(Candidates + I * CandidateFeatureCount,
-                      CandidateFeatureCount, Parameter::Direct);
+                      State.CandidateInputs, Parameter::Direct);
   }
 
 private:
@@ -126,14 +128,16 @@ private:
 
   /// Keeps eight partial sums, whatever the number of lanes.
   float dot(const float *In, unsigned Size, Parameter Which) const {
-    static_assert(CandidateFeatureCount % 8 == 0);
+    unsigned Whole = Size / 8 * 8;
     float Sums[8];
     for (unsigned Lane = 0; Lane < 8; Lane += Lanes) {
       Vector Sum{};
-      for (unsigned I = Lane; I < Size; I += 8)
+      for (unsigned I = Lane; I < Whole; I += 8)
         Sum += load(In + I) * load(matrix(Which) + I);
       store(Sums + Lane, Sum);
     }
+    for (unsigned I = Whole; I < Size; ++I)
+      Sums[I % 8] += In[I] * matrix(Which)[I];
     return ((Sums[0] + Sums[4]) + (Sums[1] + Sums[5])) +
            ((Sums[2] + Sums[6]) + (Sums[3] + Sums[7]));
   }
@@ -141,14 +145,14 @@ private:
   void advanceLSTM() {
     unsigned Width = State.Width;
     float Gates[4 * NetworkShape::MaxWidth];
-    affine(State.Inputs, NodeFeatureCount + Width, Parameter::Gates,
+    affine(State.Inputs, State.NodeInputs + Width, Parameter::Gates,
            matrix(Parameter::GateBias), 4 * Width, Gates);
     for (unsigned Unit = 0; Unit < Width; Unit += Lanes) {
       auto Gate = [&](unsigned I) { return load(Gates + I * Width + Unit); };
       Vector Cell = sigmoid(Gate(1)) * load(State.Cells + Unit) +
                     sigmoid(Gate(0)) * tanh(Gate(2));
       store(State.Cells + Unit, Cell);
-      store(State.Inputs + NodeFeatureCount + Unit,
+      store(State.Inputs + State.NodeInputs + Unit,
             sigmoid(Gate(3)) * tanh(Cell));
     }
   }

@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CRC.h"
 #include "llvm/Support/Endian.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <cmath>
 
@@ -19,29 +20,37 @@ static uint32_t checksumOf(StringRef Body) {
   return crc32(arrayRefFromStringRef(Body));
 }
 
+std::string dlhybrid::describeExcess(const NetworkShape &Shape,
+                                     const FeatureSchema &Schema) {
+  return formatv("the model reads {0} node and {1} candidate features, but "
+                 "this release has {2} and {3}",
+                 Shape.NodeInputs, Shape.CandidateInputs,
+                 Schema.NodeFeatureCount, Schema.CandidateFeatureCount);
+}
+
 static Error checkHeader(StringRef Path, const WeightsHeader &Header,
-                         uint32_t Schema) {
+                         const FeatureSchema &Schema) {
   if (Header.FormatVersion < FormatWithoutGuide ||
       Header.FormatVersion > FormatWithGuide)
     return fileError(Path, "the weights have format version " +
                                Twine(Header.FormatVersion) +
                                ", but this release reads versions 1 to " +
                                Twine(FormatWithGuide));
-  if (Header.SchemaVersion != Schema)
+  if (Header.SchemaVersion != Schema.Version)
     return fileError(Path, "the weights are for feature schema version " +
                                Twine(Header.SchemaVersion) +
                                ", but this release has version " +
-                               Twine(Schema));
-  if (Header.NodeFeatures != NodeFeatureCount ||
-      Header.CandidateFeatures != CandidateFeatureCount ||
-      !Header.shape().isValid())
+                               Twine(Schema.Version));
+  if (!Header.shape().fits(Schema))
+    return fileError(Path, describeExcess(Header.shape(), Schema));
+  if (!Header.shape().isValid())
     return fileError(Path, "the weights are damaged: impossible network size");
   return Error::success();
 }
 
 /// Takes one network from the front of Bytes.
 static Expected<Network> takeNetwork(StringRef Path, StringRef &Bytes,
-                                     uint32_t Schema) {
+                                     const FeatureSchema &Schema) {
   if (Bytes.size() < sizeof(WeightsHeader))
     return fileError(Path, "the weights are truncated within a header");
   WeightsHeader Header = WeightsHeader::read(Bytes.data());
@@ -68,10 +77,15 @@ bool dlhybrid::looksLikeWeights(StringRef Bytes) {
 }
 
 Expected<Network> dlhybrid::parseWeights(StringRef Path, StringRef Bytes) {
+  return parseWeights(Path, Bytes, ColorSchema);
+}
+
+Expected<Network> dlhybrid::parseWeights(StringRef Path, StringRef Bytes,
+                                         const FeatureSchema &Schema) {
   if (!looksLikeWeights(Bytes))
     return fileError(Path, "not a file of exported weights");
   StringRef Rest = Bytes;
-  Expected<Network> Net = takeNetwork(Path, Rest, FeatureSchemaVersion);
+  Expected<Network> Net = takeNetwork(Path, Rest, Schema);
   if (!Net)
     return Net;
   if (WeightsHeader::read(Bytes.data()).FormatVersion == FormatWithGuide) {
@@ -80,15 +94,16 @@ Expected<Network> dlhybrid::parseWeights(StringRef Path, StringRef Bytes) {
     if (Rest.size() >= sizeof(WeightsHeader) && !Rest.starts_with(Signature))
       return fileError(Path,
                        "the weights are damaged: the guide has no header");
-    Expected<Network> Guide = takeNetwork(Path, Rest, GuideSchemaVersion);
+    Expected<Network> Guide = takeNetwork(Path, Rest, GuideSchema);
     if (!Guide)
       return Guide;
     Net->Guide = std::make_shared<Network>(std::move(*Guide));
   }
   if (Rest.size() != ChecksumSize)
     return fileError(Path,
-                     "the weights are damaged: " + Twine(Bytes.size()) +
-                         " bytes instead of " +
+                     "the weights are damaged: extra data or an impossible "
+                     "network size, with " +
+                         Twine(Bytes.size()) + " bytes instead of " +
                          Twine(Bytes.size() - Rest.size() + ChecksumSize));
   if (support::endian::read32le(Rest.data()) !=
       checksumOf(Bytes.drop_back(ChecksumSize)))
@@ -99,12 +114,12 @@ Expected<Network> dlhybrid::parseWeights(StringRef Path, StringRef Bytes) {
 }
 
 static void appendNetwork(std::string &Bytes, const Network &Net,
-                          uint32_t Format, uint32_t Schema) {
+                          uint32_t Format, const FeatureSchema &Schema) {
   WeightsHeader Header{{},
                        Format,
-                       Schema,
-                       NodeFeatureCount,
-                       CandidateFeatureCount,
+                       Schema.Version,
+                       Net.Shape.NodeInputs,
+                       Net.Shape.CandidateInputs,
                        Net.Shape.Width,
                        Net.Shape.HeadWidth};
   copy(Magic, Header.Magic);
@@ -114,11 +129,16 @@ static void appendNetwork(std::string &Bytes, const Network &Net,
 }
 
 std::string dlhybrid::serializeWeights(const Network &Net) {
+  return serializeWeights(Net, ColorSchema);
+}
+
+std::string dlhybrid::serializeWeights(const Network &Net,
+                                       const FeatureSchema &Schema) {
   uint32_t Format = Net.Guide ? FormatWithGuide : FormatWithoutGuide;
   std::string Bytes;
-  appendNetwork(Bytes, Net, Format, FeatureSchemaVersion);
+  appendNetwork(Bytes, Net, Format, Schema);
   if (Net.Guide)
-    appendNetwork(Bytes, *Net.Guide, Format, GuideSchemaVersion);
+    appendNetwork(Bytes, *Net.Guide, Format, GuideSchema);
   uint32_t Checksum = checksumOf(Bytes);
   return Bytes.append(reinterpret_cast<const char *>(&Checksum), ChecksumSize);
 }

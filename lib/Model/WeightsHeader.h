@@ -29,7 +29,9 @@ struct WeightsHeader {
     return Header;
   }
 
-  NetworkShape shape() const { return {Width, HeadWidth}; }
+  NetworkShape shape() const {
+    return {Width, HeadWidth, NodeFeatures, CandidateFeatures};
+  }
   /// In bytes, with the weights.
   size_t networkSize() const {
     return sizeof(WeightsHeader) + shape().weightCount() * sizeof(float);

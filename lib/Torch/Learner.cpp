@@ -40,7 +40,8 @@ public:
   /// The summed loss. The LSTM's state goes on to the next batch.
   Tensor loss(const LessonBatch &Batch) {
     int64_t Count = Batch.Places.size();
-    Tensor Nodes = viewOf(Batch.Nodes, {LessonBatch::Size, NodeFeatureCount});
+    Tensor Nodes = viewOf(Batch.Nodes, {LessonBatch::Size, NodeFeatureCount})
+                       .narrow(1, 0, Shape.NodeInputs);
     Tensor Seen =
         runLSTM(Nodes, viewOf(Batch.Continues, {LessonBatch::Size, 1}))
             .index_select(0, viewOf(Batch.Places, {Count}, at::kLong));
@@ -48,7 +49,8 @@ public:
         Nodes.index_select(0, viewOf(Batch.Places, {Count}, at::kLong));
     Tensor Score =
         runHead(at::cat({Own, Seen}, 1),
-                viewOf(Batch.Pairs, {2 * Count, CandidateFeatureCount}));
+                viewOf(Batch.Pairs, {2 * Count, CandidateFeatureCount})
+                    .narrow(1, 0, Shape.CandidateInputs));
     Tensor Lead = Score.select(1, 0) - Score.select(1, 1);
     return (at::softplus(Lead) - Lead * viewOf(Batch.FirstWins, {Count}))
         .dot(viewOf(Batch.Weights, {Count}));
@@ -57,7 +59,7 @@ public:
   /// Cuts both ways by which one node reaches the next.
   void forgetEarlierNodes() {
     c10::NoGradGuard NoGradients;
-    matrix(Parameter::Gates).narrow(0, NodeFeatureCount, Shape.Width).zero_();
+    matrix(Parameter::Gates).narrow(0, Shape.NodeInputs, Shape.Width).zero_();
     matrix(Parameter::Gates).narrow(1, Shape.Width, Shape.Width).zero_();
     matrix(Parameter::GateBias).narrow(1, Shape.Width, Shape.Width).fill_(-20);
   }
@@ -81,10 +83,10 @@ private:
 
   Tensor runLSTM(const Tensor &Nodes, const Tensor &Continues) {
     Tensor Gates = matrix(Parameter::Gates);
-    Tensor Recurrent = Gates.narrow(0, NodeFeatureCount, Shape.Width);
+    Tensor Recurrent = Gates.narrow(0, Shape.NodeInputs, Shape.Width);
     std::vector<Tensor> FromNodes =
         at::addmm(matrix(Parameter::GateBias), Nodes,
-                  Gates.narrow(0, 0, NodeFeatureCount))
+                  Gates.narrow(0, 0, Shape.NodeInputs))
             .chunk(LessonBatch::Length);
     std::vector<Tensor> Keep = Continues.chunk(LessonBatch::Length);
     Output = Output.detach();

@@ -1,6 +1,7 @@
 // Scorers in TorchScript: running anyone's, and storing ours.
 #include "ScriptScorer.h"
 
+#include "dlhybrid/Model/WeightsFile.h"
 #include "dlhybrid/Support/Fatal.h"
 #include "dlhybrid/Torch/TorchScript.h"
 
@@ -22,6 +23,9 @@ constexpr const char *ParameterNames[ParameterCount] = {
 /// The name of the optional submodule, and its kind.
 constexpr const char *GuideName = "guide";
 
+constexpr const char *NodeInputsAttribute = "dlhybrid_node_features";
+constexpr const char *CandidateInputsAttribute = "dlhybrid_candidate_features";
+
 constexpr const char *NetworkSource = R"(
 def initial_state(self) -> Tensor:
     return torch.zeros([2, self.gates.size(1) // 4])
@@ -42,12 +46,26 @@ static at::Tensor copyToTensor(const void *Floats, c10::IntArrayRef Sizes) {
   return at::from_blob(const_cast<void *>(Floats), Sizes, at::kFloat).clone();
 }
 
+/// A shape with the counts of features that the module states, or 0 for
+/// nonsense. A module that states none has those of the first release.
+static NetworkShape inputsOf(const torch::jit::Module &Module) {
+  auto Count = [&](const char *Name, int64_t AtFirst) -> unsigned {
+    c10::IValue Stated = Module.attr(Name, AtFirst);
+    return Stated.isInt() ? std::clamp<int64_t>(Stated.toInt(), 0, UINT32_MAX)
+                          : 0;
+  };
+  NetworkShape Shape;
+  Shape.NodeInputs = Count(NodeInputsAttribute, 32);
+  Shape.CandidateInputs = Count(CandidateInputsAttribute, 16);
+  return Shape;
+}
+
 namespace {
 
 class ScriptScorer final : public Scorer {
 public:
   ScriptScorer(const torch::jit::Module &Module, StringRef Path)
-      : Module(Module), Path(Path) {}
+      : Module(Module), Path(Path), Inputs(inputsOf(Module)) {}
 
   void reset() override { State.reset(); }
 
@@ -63,6 +81,7 @@ public:
 private:
   const torch::jit::Module &Module;
   StringRef Path;
+  NetworkShape Inputs;
   std::optional<c10::IValue> State;
 
   Error runForward(const Step &Input, Scores &Output) {
@@ -73,9 +92,11 @@ private:
     if (!State)
       State = Module.get_method("initial_state")({});
     c10::IValue Result = Module.get_method("forward")(
-        {copyToTensor(&Input.Node, {NodeFeatureCount}),
+        {copyToTensor(&Input.Node, {Inputs.NodeInputs}),
          copyToTensor(&Input.Candidates,
-                      {Input.CandidateCount, CandidateFeatureCount}),
+                      {Input.CandidateCount, CandidateFeatureCount})
+             .narrow(1, 0, Inputs.CandidateInputs)
+             .contiguous(),
          *State});
     if (!Result.isTuple() || Result.toTupleRef().size() != 2 ||
         !Result.toTupleRef().elements()[0].isTensor())
@@ -121,9 +142,14 @@ guideOf(const torch::jit::Module &Module) {
 
 /// Label names the module in errors.
 static Error checkInterface(const torch::jit::Module &Module, StringRef Label,
-                            int64_t Version) {
-  if (Error Failure = checkVersion(Module, Label, Version))
+                            const FeatureSchema &Schema) {
+  if (Error Failure = checkVersion(Module, Label, Schema.Version))
     return Failure;
+  NetworkShape Inputs = inputsOf(Module);
+  if (!Inputs.fits(Schema))
+    return fileError(Label, describeExcess(Inputs, Schema));
+  if (!Inputs.isValid())
+    return fileError(Label, "a count of features is not a positive integer");
   ScriptScorer Trial(Module, Label);
   Step Input{};
   Scores Output;
@@ -134,10 +160,10 @@ static Error checkInterface(const torch::jit::Module &Module, StringRef Label,
 }
 
 static Error checkModel(const torch::jit::Module &Module, StringRef Path) {
-  if (Error Failure = checkInterface(Module, Path, FeatureSchemaVersion))
+  if (Error Failure = checkInterface(Module, Path, ColorSchema))
     return Failure;
   if (auto Guide = guideOf(Module))
-    return checkInterface(*Guide, (Path + ": guide").str(), GuideSchemaVersion);
+    return checkInterface(*Guide, (Path + ": guide").str(), GuideSchema);
   return Error::success();
 }
 
@@ -156,6 +182,10 @@ static void defineNetwork(torch::jit::Module &Module, const Network &Net) {
                               copyToTensor(Net.matrix(Which), {Rows, Columns}),
                               /*is_buffer=*/false);
   }
+  Module.register_attribute(NodeInputsAttribute, c10::IntType::get(),
+                            int64_t{Net.Shape.NodeInputs});
+  Module.register_attribute(CandidateInputsAttribute, c10::IntType::get(),
+                            int64_t{Net.Shape.CandidateInputs});
   Module.define(NetworkSource);
 }
 
@@ -182,7 +212,7 @@ static std::optional<Network> networkOf(const torch::jit::Module &Module) {
       return std::nullopt;
     Matrices.push_back(Value.toTensor().to(at::kFloat).contiguous());
   }
-  Network Net;
+  Network Net{inputsOf(Module), {}};
   Net.Shape.Width = Matrices[static_cast<int>(Parameter::Gates)].size(1) / 4;
   Net.Shape.HeadWidth = Matrices[static_cast<int>(Parameter::Context)].size(1);
   if (!Net.Shape.isValid())

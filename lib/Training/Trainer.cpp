@@ -30,7 +30,8 @@ constexpr LearningOptions Practice{/*Passes=*/4, /*Rate=*/5e-3F};
 constexpr LearningOptions FirstMoves{/*Passes=*/3, /*Rate=*/1e-2F};
 constexpr LearningOptions LaterMoves{/*Passes=*/3, /*Rate=*/2e-3F};
 /// The guide runs for about every node, and wider ones gained nothing.
-constexpr NetworkShape GuideShape{16, 64};
+constexpr NetworkShape GuideShape{16, 64, GuideSchema.NodeFeatureCount,
+                                  GuideSchema.CandidateFeatureCount};
 /// A search is much quicker than a function's trials, so it gets more nodes.
 constexpr unsigned GuideNodesPerNode = 3;
 
@@ -134,7 +135,10 @@ Error Trainer::run(const Network &Start) {
 }
 
 Error Trainer::begin(const Network &Start) {
-  State.Current = Start;
+  State.Current = withAllFeatures(Start, ColorSchema);
+  if (Start.Guide)
+    State.Current.Guide =
+        std::make_shared<Network>(withAllFeatures(*Start.Guide, GuideSchema));
   State.BestCost = INFINITY;
   if (Options.FromScratch && Options.FirstTeacher != Teacher::None)
     if (Error Failure = imitateTeacher())

@@ -19,7 +19,7 @@ public:
   virtual ~Model() = default;
 
   virtual std::unique_ptr<Scorer> createScorer() const { return nullptr; }
-  /// Null leaves the search's moves to the hand-written rule.
+  /// Null leaves the search's mutations to the hand-written rule.
   virtual std::unique_ptr<Scorer> createGuide() const { return nullptr; }
   virtual const GraphColorer *graphColorer() const { return nullptr; }
 };

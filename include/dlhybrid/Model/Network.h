@@ -48,25 +48,34 @@ struct NetworkShape {
   /// The number of LSTM units.
   unsigned Width = 32;
   unsigned HeadWidth = 32;
+  /// How many of a Step's features it reads, from the first on.
+  unsigned NodeInputs = ColorSchema.NodeFeatureCount;
+  unsigned CandidateInputs = ColorSchema.CandidateFeatureCount;
 
   static constexpr bool isValidWidth(unsigned Units) {
     return Units > 0 && Units <= MaxWidth && Units % WidthUnit == 0;
   }
   constexpr bool isValid() const {
-    return isValidWidth(Width) && isValidWidth(HeadWidth);
+    return isValidWidth(Width) && isValidWidth(HeadWidth) && NodeInputs > 0 &&
+           NodeInputs <= NodeFeatureCount && CandidateInputs > 0 &&
+           CandidateInputs <= CandidateFeatureCount;
+  }
+  /// Whether the schema has all the features that it reads.
+  constexpr bool fits(const FeatureSchema &Schema) const {
+    return NodeInputs <= Schema.NodeFeatureCount &&
+           CandidateInputs <= Schema.CandidateFeatureCount;
   }
 
   constexpr MatrixSize sizeOf(Parameter Which) const {
-    const MatrixSize Sizes[ParameterCount] = {
-        {NodeFeatureCount + Width, 4 * Width},
-        {1, 4 * Width},
-        {NodeFeatureCount + Width, HeadWidth},
-        {1, HeadWidth},
-        {CandidateFeatureCount, HeadWidth},
-        {HeadWidth, HiddenWidth},
-        {1, HiddenWidth},
-        {HiddenWidth, 1},
-        {CandidateFeatureCount, 1}};
+    const MatrixSize Sizes[ParameterCount] = {{NodeInputs + Width, 4 * Width},
+                                              {1, 4 * Width},
+                                              {NodeInputs + Width, HeadWidth},
+                                              {1, HeadWidth},
+                                              {CandidateInputs, HeadWidth},
+                                              {HeadWidth, HiddenWidth},
+                                              {1, HiddenWidth},
+                                              {HiddenWidth, 1},
+                                              {CandidateInputs, 1}};
     return Sizes[static_cast<unsigned>(Which)];
   }
 
@@ -86,7 +95,7 @@ struct Network {
   NetworkShape Shape;
   /// All matrices, one after the other.
   std::vector<float> Weights;
-  /// A second network that chooses the search's moves, or null.
+  /// A second network that chooses the search's mutations, or null.
   std::shared_ptr<const Network> Guide = nullptr;
 
   float *matrix(Parameter Which) { return &Weights[Shape.offsetOf(Which)]; }
@@ -97,6 +106,10 @@ struct Network {
 
 /// An untrained network.
 Network randomNetwork(NetworkShape Shape, uint64_t Seed);
+
+/// A network that gives the same scores, but has a weight of zero to train for
+/// each feature of Schema that Net lacks. Net must fit Schema. Its guide stays.
+Network withAllFeatures(const Network &Net, const FeatureSchema &Schema);
 
 } // namespace dlhybrid
 

@@ -2,24 +2,40 @@
 #ifndef DLHYBRID_MODEL_SCORER_H
 #define DLHYBRID_MODEL_SCORER_H
 
+#include <algorithm>
 #include <array>
 
 namespace dlhybrid {
 
-/// Changes whenever a feature changes its meaning. A model states the version
-/// that it was trained for.
-constexpr unsigned FeatureSchemaVersion = 1;
-/// The same for a guide, which scores the search's moves.
-constexpr unsigned GuideSchemaVersion = 1;
-constexpr unsigned NodeFeatureCount = 32;
-constexpr unsigned CandidateFeatureCount = 16;
+/// The features that one network is offered. A model that was trained before
+/// some were appended sees only those that it knows, and scores as it did.
+struct FeatureSchema {
+  /// Changes whenever a feature changes its meaning, but not for a new one. A
+  /// model states the version that it was trained for.
+  unsigned Version;
+  unsigned NodeFeatureCount;
+  unsigned CandidateFeatureCount;
+};
+
+constexpr FeatureSchema ColorSchema{1, 32, 16};
+/// For a guide, which scores the search's mutations.
+constexpr FeatureSchema GuideSchema{1, 32, 16};
+
+constexpr unsigned FeatureSchemaVersion = ColorSchema.Version;
+constexpr unsigned GuideSchemaVersion = GuideSchema.Version;
+
+/// A Step has room for the features of every schema.
+constexpr unsigned NodeFeatureCount =
+    std::max({ColorSchema.NodeFeatureCount, GuideSchema.NodeFeatureCount});
+constexpr unsigned CandidateFeatureCount = std::max(
+    {ColorSchema.CandidateFeatureCount, GuideSchema.CandidateFeatureCount});
 constexpr unsigned MaxCandidates = 8;
 
 using NodeFeatures = std::array<float, NodeFeatureCount>;
 using CandidateFeatures = std::array<float, CandidateFeatureCount>;
 
 /// One node of the interference graph and the colours on offer to it. For a
-/// guide: one spot of the search and the moves on offer there.
+/// guide: one spot of the search and the mutations on offer there.
 struct Step {
   NodeFeatures Node;
   std::array<CandidateFeatures, MaxCandidates> Candidates;

@@ -17,6 +17,16 @@ llvm::Expected<Network> parseWeights(llvm::StringRef Path,
 
 std::string serializeWeights(const Network &Net);
 
+/// The same for a network of another schema than ColorSchema.
+llvm::Expected<Network> parseWeights(llvm::StringRef Path,
+                                     llvm::StringRef Bytes,
+                                     const FeatureSchema &Schema);
+std::string serializeWeights(const Network &Net, const FeatureSchema &Schema);
+
+/// The cause, for an error, when Shape does not fit Schema.
+std::string describeExcess(const NetworkShape &Shape,
+                           const FeatureSchema &Schema);
+
 /// A copy of the network behind builtinModel().
 Network builtinNetwork();
 

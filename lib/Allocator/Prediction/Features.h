@@ -1,5 +1,5 @@
-// What a predictor sees. docs/features.md defines each feature, and a change of
-// meaning needs a new FeatureSchemaVersion.
+// What a predictor sees. docs/features.md defines each feature. A new one goes
+// last, and a change of meaning needs a new version of ColorSchema.
 #ifndef DLHYBRID_LIB_ALLOCATOR_PREDICTION_FEATURES_H
 #define DLHYBRID_LIB_ALLOCATOR_PREDICTION_FEATURES_H
 
@@ -72,8 +72,8 @@ enum : unsigned {
 };
 } // namespace NodeFeature
 
-static_assert(CandidateFeature::Count == CandidateFeatureCount);
-static_assert(NodeFeature::Count == NodeFeatureCount);
+static_assert(CandidateFeature::Count == ColorSchema.CandidateFeatureCount);
+static_assert(NodeFeature::Count == ColorSchema.NodeFeatureCount);
 
 /// Describes one function's nodes, each once.
 class FeatureEncoder {

@@ -1,5 +1,5 @@
-// What a guide sees of the search. docs/features.md defines each feature, and a
-// change of meaning needs a new GuideSchemaVersion.
+// What a guide sees of the search. docs/features.md defines each feature. A new
+// one goes last, and a change of meaning needs a new version of GuideSchema.
 #ifndef DLHYBRID_LIB_ALLOCATOR_SEARCH_MUTATIONFEATURES_H
 #define DLHYBRID_LIB_ALLOCATOR_SEARCH_MUTATIONFEATURES_H
 
@@ -72,8 +72,8 @@ enum : unsigned {
 };
 } // namespace MutationFeature
 
-static_assert(SpotFeature::Count == NodeFeatureCount);
-static_assert(MutationFeature::Count == CandidateFeatureCount);
+static_assert(SpotFeature::Count == GuideSchema.NodeFeatureCount);
+static_assert(MutationFeature::Count == GuideSchema.CandidateFeatureCount);
 
 /// Describes the moves on offer. The first candidate is always to pass.
 class MutationEncoder {

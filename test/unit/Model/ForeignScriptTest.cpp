@@ -16,12 +16,16 @@ struct ForeignScript {
   int Version = FeatureSchemaVersion;
   std::string Result = "candidates[:, 0] + state, state + 1";
   const ForeignScript *Guide = nullptr;
+  c10::IValue NodeFeatures = {};
 
   torch::jit::Module module(const char *Name) const {
     torch::jit::Module Module(Name);
     if (!Kind.empty())
       Module.register_attribute("dlhybrid_kind", c10::StringType::get(), Kind);
     Module.register_attribute("dlhybrid_version", c10::IntType::get(), Version);
+    if (!NodeFeatures.isNone())
+      Module.register_attribute("dlhybrid_node_features", NodeFeatures.type(),
+                                NodeFeatures);
     Module.define(
         "def initial_state(self):\n  return 0\n"
         "def forward(self, node, candidates, state: int):\n  return " +
@@ -50,6 +54,22 @@ TEST(ForeignScript, RunsWithAStateOfItsOwnType) {
   auto Foreign = Script->createScorer();
   scoreAll(*Foreign, Steps);
   EXPECT_EQ(scoreAll(*Foreign, Steps)[2][0], Steps[2].Candidates[0][0] + 2);
+}
+
+TEST(ForeignScript, GetsAsManyFeaturesAsItStates) {
+  ForeignScript Script;
+  Script.Result = "candidates[:, 0] * 0 + node.numel(), state";
+  auto Seen = [&] {
+    auto Loaded = llvm::cantFail(parseTorchScript("", Script.bytes()));
+    return scoreAll(*Loaded->createScorer(), sampleSteps(1))[0][0];
+  };
+  EXPECT_EQ(Seen(), 32);
+  Script.NodeFeatures = 7;
+  EXPECT_EQ(Seen(), 7);
+  Script.NodeFeatures = 1000;
+  EXPECT_TRUE(Script.isRefused("reads 1000 node and 16 candidate features"));
+  Script.NodeFeatures = "many";
+  EXPECT_TRUE(Script.isRefused("not a positive integer"));
 }
 
 TEST(ForeignScript, MustSayWhatItIs) {

@@ -19,8 +19,15 @@ inline std::string contentsOf(const std::string &Path) {
 
 /// The contents of Inputs/version2.weights and Inputs/guided.pt.
 inline Network smallGuidedNetwork() {
-  Network Net = randomNetwork({16, 16}, 1);
-  Net.Guide = std::make_shared<Network>(randomNetwork({16, 32}, 2));
+  Network Net = randomNetwork({16, 16, 32, 16}, 1);
+  Net.Guide = std::make_shared<Network>(randomNetwork({16, 32, 32, 16}, 2));
+  return Net;
+}
+
+/// As if trained before some features of each schema were appended.
+inline Network networkOfFewerFeatures() {
+  Network Net = randomNetwork({16, 32, 21, 11}, 3);
+  Net.Guide = std::make_shared<Network>(randomNetwork({16, 16, 30, 5}, 4));
   return Net;
 }
 

@@ -36,10 +36,12 @@ inline std::vector<Scores> scoreAll(Scorer &Model,
 }
 
 /// A hash of every bit that Path computes, over widths that need each size of
-/// block and inputs that saturate the gates.
+/// block, counts of features that fill no vector, and inputs that saturate the
+/// gates.
 inline uint64_t kernelDigest(KernelPath Path) {
   uint64_t Digest = 0;
-  for (NetworkShape Shape : {NetworkShape{16, 16}, {32, 32}, {48, 112}}) {
+  for (NetworkShape Shape :
+       {NetworkShape{16, 16}, {32, 32}, {48, 112}, {16, 32, 21, 11}}) {
     Network Net = randomNetwork(Shape, 1);
     auto Kernel = createKernelScorer(Net, Path);
     for (float Scale : {1e-38F, 1.0F, -40.0F})

@@ -52,6 +52,18 @@ TEST(TorchScript, ComputesWhatTheKernelDoesAtOtherWidths) {
       ASSERT_NEAR(Actual[I][Slot], Expected[I][Slot], 1e-4);
 }
 
+TEST(TorchScript, KeepsEachNetworksCountsOfFeatures) {
+  Network Net = networkOfFewerFeatures();
+  std::string Path = testing::TempDir() + "dlhybrid-fewer.pt";
+  cantFail(writeTorchScript(Net, Path));
+  auto Script = openScript(Path);
+  Network Read = cantFail(parseTorchScriptNetwork(Path, contentsOf(Path)));
+  std::remove(Path.c_str());
+  EXPECT_EQ(serializeWeights(Read), serializeWeights(Net));
+  EXPECT_GE(agreement(*Script->createScorer(), *createKernelScorer(Net)), 0.99);
+  EXPECT_GE(agreement(*Script->createGuide(), *createKernelGuide(Net)), 0.99);
+}
+
 TEST(TorchScript, ThreadsMayShareAModel) {
   auto Script = openScript(inSourceTree("models/allocator.pt"));
   std::vector<Step> Steps = sampleSteps(200);
@@ -64,7 +76,7 @@ TEST(TorchScript, ThreadsMayShareAModel) {
 
 TEST(TorchScript, OpensVersion1) {
   auto Script = openScript(inSourceTree("test/unit/Model/Inputs/version1.pt"));
-  Network Net = randomNetwork({16, 16}, 1);
+  Network Net = smallGuidedNetwork();
   EXPECT_GE(agreement(*Script->createScorer(), *createKernelScorer(Net)), 0.99);
   EXPECT_EQ(Script->createGuide(), nullptr);
 }
@@ -86,7 +98,7 @@ TEST(TorchScript, RefusesTruncatedFiles) {
 TEST(TorchScript, RefusesOverwrittenWeights) {
   std::string Path = inSourceTree("test/unit/Model/Inputs/version1.pt");
   std::string Bytes = contentsOf(Path);
-  float Weight = randomNetwork({16, 16}, 1).Weights.front();
+  float Weight = smallGuidedNetwork().Weights.front();
   size_t At = Bytes.find(
       std::string_view(reinterpret_cast<const char *>(&Weight), sizeof Weight));
   ASSERT_NE(At, std::string::npos);

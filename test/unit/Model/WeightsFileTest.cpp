@@ -8,7 +8,7 @@
 using namespace dlhybrid;
 using llvm::cantFail;
 
-static const Network Small = randomNetwork({16, 16}, 1);
+static const Network Small = randomNetwork({16, 16, 32, 16}, 1);
 
 static testing::AssertionResult isRefused(const std::string &Bytes,
                                           const char *Cause) {
@@ -41,6 +41,7 @@ TEST(WeightsFile, NamesTheCause) {
   EXPECT_TRUE(isRefused(withByte(8, 9), "format version 9"));
   EXPECT_TRUE(isRefused(withByte(12, 9), "feature schema version 9"));
   EXPECT_TRUE(isRefused(withByte(16, 1), "impossible network size"));
+  EXPECT_TRUE(isRefused(withByte(17, 1), "reads 288 node and 16 candidate"));
   EXPECT_TRUE(isRefused(withByte(24, 17), "impossible network size"));
   EXPECT_TRUE(isRefused(withByte(31, 1), "impossible network size"));
   EXPECT_TRUE(isRefused(withByte(103, 1), "wrong checksum"));
@@ -79,6 +80,36 @@ TEST(WeightsFile, OpensVersion1) {
   std::string Path = inSourceTree("test/unit/Model/Inputs/version1.weights");
   EXPECT_EQ(cantFail(parseWeights(Path, contentsOf(Path))).Weights,
             Small.Weights);
+}
+
+TEST(WeightsFile, ANetworkOfFewerFeaturesIgnoresTheRest) {
+  Network Net =
+      cantFail(parseWeights("", serializeWeights(networkOfFewerFeatures())));
+  std::vector<Step> Steps = sampleSteps(50);
+  for (const auto &[Old, Schema] :
+       {std::pair(Net, ColorSchema), {*Net.Guide, GuideSchema}}) {
+    std::vector<Step> Others = Steps;
+    for (Step &Input : Others) {
+      std::fill(Input.Node.begin() + Old.Shape.NodeInputs, Input.Node.end(),
+                NAN);
+      for (CandidateFeatures &Each : Input.Candidates)
+        std::fill(Each.begin() + Old.Shape.CandidateInputs, Each.end(), NAN);
+    }
+    Network Widened = withAllFeatures(Old, Schema);
+    EXPECT_GT(Widened.Weights.size(), Old.Weights.size());
+    EXPECT_EQ(scoreAll(*createKernelScorer(Old), Others),
+              scoreAll(*createKernelScorer(Widened), Steps));
+  }
+}
+
+TEST(WeightsFile, HoldsANetworkOfAnotherSchema) {
+  constexpr FeatureSchema Other{7, 21, 11};
+  std::string Bytes = serializeWeights(networkOfFewerFeatures(), Other);
+  EXPECT_EQ(cantFail(parseWeights("", Bytes, Other)).Weights,
+            networkOfFewerFeatures().Weights);
+  EXPECT_TRUE(isRefused(Bytes, "feature schema version 7"));
+  EXPECT_TRUE(failsWith(parseWeights("my", Bytes, {7, 21, 10}),
+                        "my: ", "this release has 21 and 10"));
 }
 
 TEST(Model, BuiltinIsTheCommittedWeights) {
