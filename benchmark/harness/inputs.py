@@ -2,6 +2,7 @@
 import re
 import shutil
 import subprocess
+from fnmatch import fnmatch
 from functools import partial
 from glob import glob
 from pathlib import Path
@@ -81,8 +82,8 @@ def find_sources(program: Program, work: Path) -> list[str]:
         if not found:
             raise Failure(f"{work / pattern}: no such file; "
                           "`scripts/setup corpus` installs the corpus's packages")
-        sources += [path for path in found
-                    if path == pattern or Path(path).stem not in program.left_out]
+        sources += [path for path in found if path == pattern
+                    or not any(fnmatch(Path(path).stem, name) for name in program.left_out)]
     return sources
 
 

@@ -19,7 +19,8 @@ class Program:
     """Paths in `sources` and `flags` are absolute, or relative to the corpus's work folder.
 
     A source may be a glob, which skips the names in `left_out`. `headers` gives the text of the
-    files that a configure script would write.
+    files that a configure script would write. Compiling a C++ library `as_one_unit` saves reading
+    the standard headers for each file.
     """
     name: str
     split: str
@@ -49,13 +50,11 @@ def driven(split: str, driver: str, *library: str, flags: str = "",
 
 def packaged(split: str, driver: str, package: str, files: str, *, but: str = "",
              include: str = ".", flags: str = "", prepare: str = "",
-             headers: Mapping[str, str] | None = None) -> Program:
-    """A driver in test/corpus, with the `files` of a source package, `but` for those named.
-
-    A C++ library is compiled as one unit, which reads the standard headers only once."""
+             headers: Mapping[str, str] | None = None, as_one_unit: bool = False) -> Program:
+    """A driver in test/corpus, with the `files` of a source package, `but` for those named."""
     return Program(
         driver.partition(".")[0], split,
         (f"drivers/{driver}", *(f"{package}/{pattern}" for pattern in files.split())),
         (*(f"-I{package}/{folder}" for folder in include.split()), *flags.split()),
         runs=True, package=Package(package, prepare), left_out=tuple(but.split()),
-        headers=headers or {}, as_one_unit=driver.endswith(".cpp"))
+        headers=headers or {}, as_one_unit=as_one_unit)

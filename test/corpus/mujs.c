@@ -17,7 +17,7 @@ static void report(js_State *State) {
 
 int main(int Argc, char **Argv) {
   chooseWorkload(Argc, Argv);
-  for (int Round = 0; Round < pick(6, 3); ++Round) {
+  for (int Round = 0; Round < pick(10, 5); ++Round) {
     js_State *State = js_newstate(NULL, NULL, 0);
     js_newcfunction(State, report, "report", 1);
     js_setglobal(State, "report");
