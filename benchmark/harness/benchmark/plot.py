@@ -2,6 +2,7 @@
 import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import geometric_mean
 
 from ..files import update_file
 from ..toolchain import Failure
@@ -16,7 +17,6 @@ set border 3
 set tics nomirror
 set ytics scale 0
 set errorbars small
-set offsets graph 0.05, graph 0.05, 0, 0
 set arrow from 1, graph 0 to 1, graph 1 nohead linecolor '#555555' dashtype 2
 """
 PANEL_WIDTH, NAMES_WIDTH, ROW_HEIGHT, TITLE_HEIGHT, KEY_ROW_HEIGHT = 290, 130, 26, 36, 20
@@ -40,19 +40,23 @@ def find_panels(results: Results, settings: Sequence[str]) -> list[Panel]:
 
 def draw_panel(results: Results, panel: Panel, programs: list[str]) -> Iterator[str]:
     title, series = panel
-    # An unseen point keeps greedy's line in view.
-    plots = ["'+' using (1):(0) notitle with dots linecolor 'white'"]
+    plots = []
+    shown = [0.99, 1.01]
     for index, (setting, found) in enumerate(series.items()):
         shift = 0.5 * ((index + 0.5) / len(series) - 0.5)
         yield f"$series{index} << END"
         for program, rounds in found.items():
             ratio, low, high = interval([rounds])
-            yield f"{ratio} {programs.index(program) + shift} {low or ratio} {high or ratio}"
+            ends = [end or geometric_mean(rounds) for end in (low, high)]
+            shown += ends
+            yield f"{ratio} {programs.index(program) + shift} {ends[0]} {ends[1]}"
         yield "END"
         style = (f"linecolor '{COLOURS[index % len(COLOURS)]}' pointsize 0.6 "
                  f"pointtype {SHAPES[index % len(SHAPES)]}")
         plots += [f"$series{index} notitle with xerrorbars {style}"] * bool(found)
         plots += [f"keyentry with points {style} title {quoted(results.settings[setting].label)}"]
+    margin = 0.06 * (max(shown) - min(shown))
+    yield f"set xrange [{min(shown) - margin}:{max(shown) + margin}]"
     yield f"set title {quoted(title)}"
     yield f"plot {', '.join(plots)}"
 

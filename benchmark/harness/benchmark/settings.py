@@ -16,6 +16,7 @@ class Setting:
     is_ours: bool = False
     plugin: Path | None = None
     profile: str = "none"
+    has_planted_slowdown: bool = False
 
     def flags(self) -> list[str]:
         if not self.plugin:
@@ -45,7 +46,7 @@ def ours(name: str, label: str, *options: str) -> Setting:
 GREEDY = Setting("greedy", "greedy")
 DEFAULT = ours("effort1", "DLHybrid")
 CONTROL = Setting("control", "greedy again")
-PLANTED = Setting("planted", "greedy, 1% added")
+PLANTED = Setting("planted", "greedy, 1% added", has_planted_slowdown=True)
 ALLOCATORS = {setting.name: setting for setting in (
     GREEDY,
     Setting("tuned", "tuned greedy", ("-regalloc-csr-first-time-cost=16384",)),
@@ -92,4 +93,5 @@ def parse_setting(text: str) -> Setting:
         else:
             raise Failure(f"--setting '{text}': '{word}' is not an allocator, plugin=FILE, "
                           f"profile={'|'.join(PROFILES)} or an llc flag")
-    return Setting(label, label, (*base.options, *options), base.is_ours, plugin, profile)
+    return replace(base, name=label, label=label, options=(*base.options, *options), plugin=plugin,
+                   profile=profile)

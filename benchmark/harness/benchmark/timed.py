@@ -12,7 +12,6 @@ from ..toolchain import LLC, Failure, run
 from .compiling import Build
 from .progress import Item, Result, map_with_progress
 from .results import Results
-from .settings import PLANTED
 
 SLOWDOWN = Path(__file__).with_name("slowdown.c")
 
@@ -58,7 +57,7 @@ def measure_run_time(baselines: dict[Build, Build], rounds: int, jobs: int,
             # Names of one length, since the length moves the stack.
             programs = [Path(scratch, name) for name in "ab"]
             for side, program, layout in zip((baselines[build], build), programs, layouts(number)):
-                planted = [str(slowdown)] if side.setting.name == PLANTED.name else []
+                planted = [str(slowdown)] if side.setting.has_planted_slowdown else []
                 side.module.target.link(objects[side], program, shuffle_flag(layout), *planted)
             base, own = time_pair(programs[:1], programs[1:], number, core)
         if own.output != base.output:
@@ -82,7 +81,7 @@ def measure_llc(baselines: dict[Build, Build], rounds: int, jobs: int, results: 
         number, build = turn
         return time_pair(command(baselines[build]), command(build), number, core)
 
-    builds = sorted((build for build in baselines if build.setting.name != PLANTED.name),
+    builds = sorted((build for build in baselines if not build.setting.has_planted_slowdown),
                     key=lambda build: -build.bitcode.stat().st_size)
     turns = [(number, build) for build in builds for number in range(rounds)]
     for (_, build), (base, own) in zip(turns, map_on_cores("Timing llc", time_round, turns, jobs)):

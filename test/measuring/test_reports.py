@@ -1,0 +1,90 @@
+"""The JSON file, and the tables, comparisons and verdicts that are made from it."""
+import io
+import json
+import tempfile
+import unittest
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from harness.benchmark import comparing, gate, pages, plot, results, tables
+from harness.toolchain import Failure
+
+SAMPLE = Path(__file__).with_name("Inputs") / "version1.json"
+
+
+def with_overhead_times(factor: float) -> results.Results:
+    changed = results.read(SAMPLE)
+    for program in ("first", "second"):
+        changed.at("x86_64", program, "effort1").figures["overhead"] *= factor
+    return changed
+
+
+class ReportTest(unittest.TestCase):
+    def setUp(self) -> None:
+        self.file = Path(self.enterContext(tempfile.TemporaryDirectory()), "file")
+        self.sample = results.read(SAMPLE)
+
+    def test_version_1_is_written_as_it_is_read(self) -> None:
+        self.assertEqual(json.loads(self.sample.to_json()), json.loads(SAMPLE.read_text()))
+
+    def test_means_are_geometric(self) -> None:
+        self.assertEqual(tables.executed(self.sample, "x86_64").markdown().splitlines()[2],
+                         "| DLHybrid | 2 | 0.250 | 0.500 | 0.721 | 0.800 |")
+
+    def test_functions_are_ranked(self) -> None:
+        costliest, losing = tables.functions(self.sample, "x86_64", "effort1", 5)
+        self.assertEqual([row[1:4] for row in costliest.rows],
+                         [["warm", 37.5, 25], ["hot", 12.5, 75]])
+        self.assertEqual([row[1] for row in losing.rows], ["warm"])
+
+    def test_comparison(self) -> None:
+        summary = next(comparing.compare(self.sample, with_overhead_times(2))).markdown()
+        self.assertIn("| Executed overhead | 2 | 0.250 | 0.500 | 2.000 |  |  |", summary)
+        self.assertRegex(summary, r"Run time \| 2 \| 0.954 \| 0.954 \| 1.000 \| 0.98\d \| 1.01\d")
+
+    def test_bad_files(self) -> None:
+        good = SAMPLE.read_text()
+        for text, message in (
+                (good[:100], "not JSON"), ("[]", "not a file from scripts/benchmark"),
+                (good.replace('"version": 1', '"version": 2'), "version 2, but only 1"),
+                (good.replace("0.92", "0"), "measurement 2 has no valid 'rounds'"),
+                (good.replace("1300", '"1300"'), "measurement 4 has no valid 'figures'"),
+                (good.replace('"effort1": ', '"other": '), "measurement 2 has no valid 'setting'")):
+            self.file.write_text(text)
+            with self.assertRaisesRegex(Failure, f"{self.file}:.*{message}"):
+                results.read(self.file)
+
+    def test_files_join_only_if_the_plugin_is_the_same(self) -> None:
+        self.file.write_text(SAMPLE.read_text().replace("run_time", "llc_time"))
+        joined = results.read_together([SAMPLE, self.file])
+        self.assertEqual(list(joined.at("x86_64", "first", "effort1").rounds),
+                         ["run_time", "llc_time"])
+        self.file.write_text(SAMPLE.read_text().replace('"b"', '"c"'))
+        with self.assertRaisesRegex(Failure, "'effort1' has other flags or another plugin"):
+            results.read_together([SAMPLE, self.file])
+
+    def test_gate(self) -> None:
+        gate.record(self.sample, self.file)
+        recorded = results.read(self.file)
+        self.enterContext(redirect_stdout(io.StringIO()))
+        for factor in (0.99, 1.004):
+            gate.check(with_overhead_times(factor), recorded)
+        for factor, change in ((1.01, r"\+1.0%"), (0.95, "-5.0%")):
+            with self.assertRaisesRegex(Failure, f"overhead on x86_64 moved by {change}"):
+                gate.check(with_overhead_times(factor), recorded)
+
+    def test_labels_stay_text(self) -> None:
+        self.sample.settings["effort1"].label = "a|<b>'\n`c`"
+        self.assertIn(r"| a\|\<b>' \`c\` |", tables.executed(self.sample, "x86_64").markdown())
+        script = "\n".join(plot.script(self.sample, plot.find_panels(self.sample, ["effort1"])))
+        self.assertIn("title 'a|<b>’ `c`'", script)
+
+    def test_a_page_is_filled_in_place(self) -> None:
+        self.file.write_text("a\n<!-- figures: headline -->\nstale\n<!-- end -->\nb\n"
+                             "<!-- figures: huge -->\n<!-- end -->\n")
+        pages.fill(self.file, self.sample)
+        self.assertRegex(self.file.read_text(),
+                         r"(?s)^a\n<!--[^\n]*\n\n\|.*Executed overhead \| 0.250 .*\nb\n.*Not meas")
+        self.file.write_text("<!-- figures: others -->\n<!-- end -->\n")
+        with self.assertRaisesRegex(Failure, "no figures named 'others'"):
+            pages.fill(self.file, self.sample)
