@@ -45,7 +45,7 @@
     (let ((name (string-append "n" (number->string (* 1.5 (roll 99))))))
       (set-car! (list-tail names (roll 16))
                 (call/cc (lambda (return)
-                           (if (string<? name "n3") (return (string->symbol name)))
+                           (if (< (string-length name) 5) (return (string->symbol name)))
                            (make-string (string-length name) (char-upcase (integer->char (+ 97 (roll 26)))))))))))
 
 (define (run start board rolls degree names)
