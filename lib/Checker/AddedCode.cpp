@@ -1,9 +1,9 @@
 #include "AddedCode.h"
 #include "Messages.h"
+#include "TargetFacts.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -33,6 +33,9 @@ Error AddedCode::follow(MachineBasicBlock::iterator Begin,
         return faultAt(MI, "writes a reserved register");
       Results.push_back(Def.getReg());
     }
+    if (const MachineOperand *Slot = Before.findSpillSlot(MI);
+        Slot && !fitsSlot(MI, Slot->getIndex()))
+      return faultAt(MI, "does not fit the size and alignment of its slot");
     if (MI.isBundled() || !followOne(MI))
       return faultAt(MI,
                      "is not a copy, a spill, a reload or a rematerialisation");
@@ -92,7 +95,7 @@ bool AddedCode::followFoldedConstant(MachineInstr &MI, int Slot) {
 static bool looksLikeSpillCode(const MachineInstr &MI) {
   if (MI.mayLoad() == MI.mayStore() || MI.isCall() || !MI.hasOneMemOperand())
     return false;
-  bool Scaled = MI.getMF()->getTarget().getTargetTriple().isX86();
+  bool Scaled = addressesHaveScale(*MI.getMF());
   const MachineOperand *Previous = nullptr;
   return all_of(MI.explicit_operands(), [&](const MachineOperand &MO) {
     bool IsScale = Scaled && Previous && Previous->isFI();
@@ -103,34 +106,50 @@ static bool looksLikeSpillCode(const MachineInstr &MI) {
   });
 }
 
-bool AddedCode::followSpillCode(const MachineInstr &MI, int Slot) {
-  View Registers;
-  unsigned Bytes = 0;
-  bool Undefined = false;
+AddedCode::SlotAccess AddedCode::describeAccess(const MachineInstr &MI) const {
+  SlotAccess Access;
   for (const MachineOperand &MO : MI.explicit_operands()) {
     if (!MO.isReg() || !MO.getReg())
       continue;
-    append_range(Registers, Map.location(MO.getReg()));
-    Undefined |= MO.isUse() && MO.isUndef();
+    append_range(Access.Registers, Map.location(MO.getReg()));
+    Access.IsUndefined |= MO.isUse() && MO.isUndef();
   }
-  if (Registers.empty())
-    return false;
   int Unused = 0;
-  TypeSize Moved = TypeSize::getZero();
-  bool Recognised = TII.isLoadFromStackSlot(MI, Unused, Moved) ||
-                    TII.isStoreToStackSlot(MI, Unused, Moved);
-  if (Recognised && Moved.isNonZero() && Registers.size() == 1)
-    Registers.front().narrow(Moved.getKnownMinValue());
-  for (const Part &Member : Registers)
-    Bytes += Member.Bytes;
-  unsigned Size = MF.getFrameInfo().getObjectSize(Slot);
-  if (Recognised ? MI.mayStore() && Bytes > Size
-                 : !looksLikeSpillCode(MI) || Bytes != Size)
+  TypeSize Moved =
+      TypeSize::getFixed(bytesOfPartialSpill(TII.getName(MI.getOpcode())));
+  Access.IsRecognised = Moved.isNonZero()
+                            ? looksLikeSpillCode(MI)
+                            : TII.isLoadFromStackSlot(MI, Unused, Moved) ||
+                                  TII.isStoreToStackSlot(MI, Unused, Moved);
+  if (Access.IsRecognised && Moved.isNonZero() && Access.Registers.size() == 1)
+    Access.Registers.front().narrow(Moved.getKnownMinValue());
+  for (const Part &Member : Access.Registers)
+    Access.Bytes += Member.Bytes;
+  return Access;
+}
+
+// What the target does not recognise must fill its slot exactly, to count as
+// spill code at all.
+bool AddedCode::fitsSlot(const MachineInstr &MI, int Slot) const {
+  SlotAccess Access = describeAccess(MI);
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  return !Access.IsRecognised ||
+         (Access.Bytes <= Frame.getObjectSize(Slot) &&
+          (!needsAlignment(TII.getName(MI.getOpcode())) ||
+           Access.Bytes <= Frame.getObjectAlign(Slot).value()));
+}
+
+bool AddedCode::followSpillCode(const MachineInstr &MI, int Slot) {
+  SlotAccess Access = describeAccess(MI);
+  if (Access.Registers.empty() ||
+      (!Access.IsRecognised &&
+       (!looksLikeSpillCode(MI) ||
+        Access.Bytes != MF.getFrameInfo().getObjectSize(Slot))))
     return false;
   if (MI.mayStore())
-    Do.store(Slot, Undefined ? View() : Registers);
+    Do.store(Slot, Access.IsUndefined ? View() : Access.Registers);
   else
-    Do.load(Slot, Registers);
+    Do.load(Slot, Access.Registers);
   return true;
 }
 

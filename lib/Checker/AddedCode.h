@@ -19,6 +19,16 @@ public:
                      llvm::MachineBasicBlock::iterator End);
 
 private:
+  struct SlotAccess {
+    View Registers;
+    unsigned Bytes = 0;
+    bool IsUndefined = false;
+    /// The target, or our own list, says that it is spill code.
+    bool IsRecognised = false;
+  };
+
+  SlotAccess describeAccess(const llvm::MachineInstr &MI) const;
+  bool fitsSlot(const llvm::MachineInstr &MI, int Slot) const;
   bool followOne(llvm::MachineInstr &MI);
   bool followRepetition(llvm::MachineInstr &MI);
   bool followSpillCode(const llvm::MachineInstr &MI, int Slot);

@@ -5,9 +5,14 @@ dlhybrid_add_library(Checker
   Edges.cpp
   Effects.cpp
   Formulas.cpp
+  FrameReach.cpp
+  LiveNames.cpp
   Match.cpp
   Messages.cpp
+  OperandRules.cpp
   Prover.cpp
   RegisterShapes.cpp
+  SecondReturn.cpp
   Snapshot.cpp
+  TargetFacts.cpp
   Translate.cpp)

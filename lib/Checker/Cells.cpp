@@ -13,6 +13,15 @@ static Cell take(Cell &Next, unsigned Count) {
   return std::exchange(Next, Next + Count);
 }
 
+/// x86 gives half-precision floats a class of four bytes, and may spill two.
+static unsigned bytesOfValues(const TargetRegisterClass &RC,
+                              const TargetRegisterInfo &TRI) {
+  bool HoldsHalves = all_of(
+      make_range(TRI.legalclasstypes_begin(RC), TRI.legalclasstypes_end(RC)),
+      [](MVT Type) { return Type == MVT::f16; });
+  return HoldsHalves ? 2 : TRI.getRegSizeInBits(RC).getKnownMinValue() / 8;
+}
+
 Cells::Cells(const MachineFunction &MF, const Snapshot &Before,
              const RegisterShapes &Shapes, Program &P)
     : MF(MF), Before(Before), Shapes(Shapes), P(P),
@@ -22,11 +31,11 @@ Cells::Cells(const MachineFunction &MF, const Snapshot &Before,
 }
 
 View Cells::name(Register Reg, unsigned SubReg) {
-  if (Reg.isPhysical())
+  if (!Reg.isVirtual())
     return Shapes.of(Reg);
   const TargetRegisterClass &RC = Before.classOf(Reg);
   View Whole = Shapes.of(RC.getRegister(0));
-  unsigned Bytes = Shapes.TRI.getRegSizeInBits(RC).getKnownMinValue() / 8;
+  unsigned Bytes = bytesOfValues(RC, Shapes.TRI);
   Cell &Base = VirtualNames[Reg.virtRegIndex()];
   if (!Base)
     Base = P.NumNames;

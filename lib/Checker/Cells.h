@@ -27,6 +27,8 @@ public:
   /// Fresh names or locations, to carry values past a write that overlaps them.
   View spareNames(View Shape);
   View spareLocations(View Shape);
+  /// Registers have the cells below this number.
+  Cell registerCells() const { return Shapes.numCells(); }
   /// Locations that hold no defined value.
   Cell nowhere() const { return Nowhere; }
 

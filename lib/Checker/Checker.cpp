@@ -1,6 +1,7 @@
 #include "dlhybrid/Checker/Checker.h"
 #include "Messages.h"
 #include "Prover.h"
+#include "TargetFacts.h"
 #include "Translate.h"
 #include "dlhybrid/CodeGen/Served.h"
 #include "llvm/ADT/StringExtras.h"
@@ -54,8 +55,7 @@ public:
     const TargetRegisterInfo *TRI = MF.getSubtarget().getRegisterInfo();
     std::unique_ptr<RegisterShapes> &Entry = Shapes[TRI];
     if (!Entry)
-      Entry = std::make_unique<RegisterShapes>(
-          *TRI, MF.getTarget().getTargetTriple().isX86());
+      Entry = std::make_unique<RegisterShapes>(*TRI, narrowWritesMerge(MF));
     return *Entry;
   }
 
@@ -140,9 +140,8 @@ const RegisterPass<CheckAllocation> CheckInfo("dlhybrid-check",
 void dlhybrid::addCheckerPasses(TargetPassConfig &Config) {
   using namespace checker;
   Config.insertPass(&MachineSchedulerID, &TakeSnapshot::ID);
-  // These target passes edit the code after the scheduler, in pipelines that
-  // have them. The last snapshot counts.
-  for (StringRef Name : {"x86-tile-config", "aarch64-post-coalescer-pass"})
+  // Not every pipeline has these. The last snapshot counts.
+  for (StringRef Name : passesAfterScheduler())
     if (const PassInfo *Info = Pass::lookupPassInfo(Name))
       Config.insertPass(Info->getTypeInfo(), &TakeSnapshot::ID);
   Config.insertPass(&VirtRegRewriterID, &CheckAllocation::ID);

@@ -1,4 +1,6 @@
 #include "Edges.h"
+#include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
 
@@ -54,6 +56,33 @@ Edges findEdges(const MachineBasicBlock &MBB) {
       Found.AtEnd.push_back(Successor->getNumber());
   }
   return Found;
+}
+
+static const Function *findCallee(const MachineInstr &Call) {
+  for (const MachineOperand &MO : Call.operands())
+    if (MO.isGlobal())
+      return dyn_cast<Function>(MO.getGlobal());
+  return nullptr;
+}
+
+SmallVector<const MachineInstr *, 2> findSetjmps(const MachineFunction &MF) {
+  SmallVector<const MachineInstr *, 2> Builtin, Named, Unnamed;
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB) {
+      if (MI.isBranch() && !MI.isCall() &&
+          any_of(MI.operands(),
+                 [](const MachineOperand &MO) { return MO.isRegMask(); }))
+        Builtin.push_back(&MI);
+      if (!MI.isCall() || !MF.exposesReturnsTwice())
+        continue;
+      if (const Function *Callee = findCallee(MI); !Callee)
+        Unnamed.push_back(&MI);
+      else if (Callee->hasFnAttribute(Attribute::ReturnsTwice))
+        Named.push_back(&MI);
+    }
+  // Where setjmp is called through a register, any such call may be the one.
+  append_range(Builtin, Named.empty() ? Unnamed : Named);
+  return Builtin;
 }
 
 } // namespace dlhybrid::checker

@@ -17,6 +17,10 @@ struct Edges {
 
 Edges findEdges(const llvm::MachineBasicBlock &MBB);
 
+/// The calls of setjmp and its like, and the instructions of __builtin_setjmp.
+llvm::SmallVector<const llvm::MachineInstr *, 2>
+findSetjmps(const llvm::MachineFunction &MF);
+
 } // namespace dlhybrid::checker
 
 #endif

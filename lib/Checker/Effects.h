@@ -13,6 +13,7 @@ public:
 
   /// Steps go to this node from now on.
   void appendTo(unsigned Node) { Current = Node; }
+  void mark(Step::Kind Event) { add(Event, {0, 1}); }
 
   // The original code alone.
   void copyName(const llvm::MachineInstr &Copy);

@@ -1,5 +1,5 @@
 #include "Formulas.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "TargetFacts.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
@@ -57,14 +57,8 @@ Formulas::derivationsLike(const MachineInstr &MI) const {
 
 Formulas::Formula Formulas::formulaOf(const MachineInstr &MI) const {
   StringRef Opcode = TII.getName(MI.getOpcode());
-  // x86 repeats these as a plain move where the flags are live.
-  auto Number = StringSwitch<std::optional<int>>(Opcode)
-                    .Case("MOV32r0", 0)
-                    .Case("MOV32r1", 1)
-                    .Case("MOV32r_1", -1)
-                    .Default(std::nullopt);
-  if (Number)
-    return {"MOV32ri", {MachineOperand::CreateImm(*Number)}};
+  if (std::optional<int> Number = impliedNumber(Opcode))
+    return {PlainMove, {MachineOperand::CreateImm(*Number)}};
   Formula F{Opcode, {}};
   for (const MachineOperand &MO : drop_begin(MI.explicit_operands()))
     F.Inputs.push_back(MO.isReg() && MO.isUndef()

@@ -38,6 +38,8 @@ struct Step {
     Check,        ///< The Count reads from Program::Reads[To] must succeed.
     Guard,        ///< The next step is skipped unless such reads succeed.
     Equate,       ///< Like Move, and what the locations held equals it.
+    FirstReturn,  ///< No effect. A call that returns twice has just returned.
+    MayJumpBack,  ///< No effect. From here such a call may return again.
   };
   Kind Action;
   uint32_t Count;

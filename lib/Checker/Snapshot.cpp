@@ -52,12 +52,29 @@ static OriginalInstr::Kind classify(const MachineInstr &MI) {
                                                  : OriginalInstr::Required;
 }
 
+static SmallVector<Constraint, 2> listConstraints(const MachineFunction &MF,
+                                                  Register Reg) {
+  const TargetSubtargetInfo &Target = MF.getSubtarget();
+  SmallVector<Constraint, 2> Distinct;
+  for (const MachineOperand &MO : MF.getRegInfo().reg_nodbg_operands(Reg)) {
+    Constraint Asked{
+        MO.getParent()->getRegClassConstraint(
+            MO.getOperandNo(), Target.getInstrInfo(), Target.getRegisterInfo()),
+        MO.getSubReg()};
+    if (!is_contained(Distinct, Asked))
+      Distinct.push_back(Asked);
+  }
+  return Distinct;
+}
+
 Snapshot::Snapshot(MachineFunction &MF, const SlotIndexes &Indexes)
     : Function(&MF), FunctionNumber(MF.getFunctionNumber()),
       FirstSlot(MF.getFrameInfo().getObjectIndexEnd()) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
-  for (unsigned I = 0; I < MRI.getNumVirtRegs(); ++I)
+  for (unsigned I = 0; I < MRI.getNumVirtRegs(); ++I) {
     Classes.push_back(MRI.getRegClassOrNull(Register::index2VirtReg(I)));
+    Constraints.push_back(listConstraints(MF, Register::index2VirtReg(I)));
+  }
   for (const MachineBasicBlock &MBB : MF) {
     OriginalBlock &Block = Blocks.emplace_back();
     Block.MBB = &MBB;

@@ -30,6 +30,16 @@ struct OriginalBlock {
   llvm::SmallVector<llvm::MCRegister, 2> LiveIns;
 };
 
+/// What one operand asks of its register. Either part may be absent.
+struct Constraint {
+  const llvm::TargetRegisterClass *Class;
+  unsigned SubReg;
+
+  bool operator==(const Constraint &Other) const {
+    return Class == Other.Class && SubReg == Other.SubReg;
+  }
+};
+
 struct Snapshot {
   Snapshot(llvm::MachineFunction &MF, const llvm::SlotIndexes &Indexes);
 
@@ -51,7 +61,9 @@ struct Snapshot {
   unsigned FunctionNumber;
   int FirstSlot;
   std::vector<OriginalBlock> Blocks;
+  /// By virtual register.
   std::vector<const llvm::TargetRegisterClass *> Classes;
+  std::vector<llvm::SmallVector<Constraint, 2>> Constraints;
 };
 
 } // namespace dlhybrid::checker

@@ -2,8 +2,10 @@
 #include "AddedCode.h"
 #include "Edges.h"
 #include "Effects.h"
+#include "FrameReach.h"
 #include "Messages.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "OperandRules.h"
+#include "SecondReturn.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 
 using namespace llvm;
@@ -19,10 +21,12 @@ class Translator {
 public:
   Translator(MachineFunction &MF, const Snapshot &Before,
              const SlotIndexes &Indexes, Cells &Map, Program &P)
-      : MF(MF), MRI(MF.getRegInfo()), TII(*MF.getSubtarget().getInstrInfo()),
+      : MF(MF), Before(Before), TII(*MF.getSubtarget().getInstrInfo()),
         TRI(*MF.getSubtarget().getRegisterInfo()), Indexes(Indexes), P(P),
         Known(Before, TII), Match(MF, Before, Known), Do(MF, Map, P),
-        Added(MF, Before, Known, Match, Map, Do) {}
+        Added(MF, Before, Known, Match, Map, Do), Setjmps(findSetjmps(MF)) {}
+
+  bool returnsTwice() const { return !Setjmps.empty(); }
 
   Error translate(const OriginalBlock &Block, MachineBasicBlock &MBB);
 
@@ -31,11 +35,9 @@ private:
   /// Handles an instruction that need not be emitted, if \p Original is one.
   bool followNames(const OriginalInstr &Original, MachineInstr *Emitted);
   Error followPair(const MachineInstr &Original, MachineInstr &Emitted);
-  Error checkOperand(const MachineOperand &MO, const MachineInstr &Emitted,
-                     const Placement &Places);
 
   MachineFunction &MF;
-  const MachineRegisterInfo &MRI;
+  const Snapshot &Before;
   const TargetInstrInfo &TII;
   const TargetRegisterInfo &TRI;
   const SlotIndexes &Indexes;
@@ -44,6 +46,7 @@ private:
   Matcher Match;
   Effects Do;
   AddedCode Added;
+  SmallVector<const MachineInstr *, 2> Setjmps;
 };
 
 void Translator::enter(const OriginalBlock &Block) {
@@ -61,6 +64,8 @@ Error Translator::translate(const OriginalBlock &Block,
                             MachineBasicBlock &MBB) {
   if (Block.MBB != &MBB || !equal(Block.Successors, MBB.successors()))
     return faultIn(MBB, "the control flow has changed");
+  if (Error E = checkFrameReach(MBB, Before))
+    return E;
   Edges Out = findEdges(MBB);
   unsigned Current = MBB.getNumber();
   Do.appendTo(Current);
@@ -124,56 +129,6 @@ bool Translator::followNames(const OriginalInstr &Original,
   llvm_unreachable("all roles are handled");
 }
 
-/// The register that stands for an original operand, if any does.
-Register registerFor(const MachineOperand &MO, const MachineInstr &Emitted,
-                     const Placement &Places) {
-  Place Where = Places[MO.getOperandNo()];
-  if (Where.In == Place::Operand)
-    return Emitted.getOperand(Where.Index).getReg();
-  return MO.isReg() && Where.In == Place::Fixed ? MO.getReg() : Register();
-}
-
-/// Whether the instruction may write one operand while it needs the other.
-bool mustDiffer(const MachineOperand &A, const MachineOperand &B) {
-  if (!B.isReg() || A.getReg() == B.getReg())
-    return false;
-  if (A.isDef() == B.isDef())
-    return A.isDef();
-  const MachineOperand &Def = A.isDef() ? A : B, &Use = A.isDef() ? B : A;
-  return Def.isEarlyClobber() && !Use.isUndef();
-}
-
-/// The rules for the register of one virtual operand, whatever it holds.
-Error Translator::checkOperand(const MachineOperand &MO,
-                               const MachineInstr &Emitted,
-                               const Placement &Places) {
-  unsigned Index = Places[MO.getOperandNo()].Index;
-  const MachineOperand &Chosen = Emitted.getOperand(Index);
-  Register Reg = Chosen.getReg();
-  auto Fault = [&](const Twine &Why) {
-    return faultAt(Emitted, "has " + describeValue(MO, TRI) + " in " +
-                                describeValue(Chosen, TRI) + ", " + Why);
-  };
-  if (MRI.isReserved(Reg))
-    return Fault("which is reserved");
-  if (!Chosen.isImplicit())
-    if (auto *RC = Emitted.getRegClassConstraint(Index, &TII, &TRI);
-        RC && !RC->contains(Reg))
-      return Fault("which is of the wrong class");
-  if (Chosen.isTied() &&
-      Emitted.getOperand(Emitted.findTiedOperandIdx(Index)).getReg() != Reg)
-    return Fault("apart from the operand tied to it");
-  const MachineInstr &Original = *MO.getParent();
-  for (const MachineOperand &Other : Original.operands()) {
-    if (!mustDiffer(MO, Other))
-      continue;
-    if (Register Taken = registerFor(Other, Emitted, Places);
-        Taken && TRI.regsOverlap(Reg, Taken))
-      return Fault("which overlaps " + describeValue(Other, TRI));
-  }
-  return Error::success();
-}
-
 Error Translator::followPair(const MachineInstr &Original,
                              MachineInstr &Emitted) {
   if (Emitted.isBundled())
@@ -185,13 +140,17 @@ Error Translator::followPair(const MachineInstr &Original,
   SmallVector<Register, 4> Results;
   for (const MachineOperand &MO : Original.operands()) {
     if (Ways.front()[MO.getOperandNo()].In == Place::Operand)
-      if (Error E = checkOperand(MO, Emitted, Ways.front()))
+      if (Error E = checkOperand(Before, MO, Emitted, Ways.front()))
         return E;
     if (MO.isReg() && MO.isDef())
       Results.push_back(registerFor(MO, Emitted, Ways.front()));
   }
+  if (returnsTwice() && (Emitted.isCall() || Emitted.isIndirectBranch()))
+    Do.mark(Step::MayJumpBack);
   Do.execute(Original, Emitted, Ways);
   Do.clobberSideResults(Emitted, Results);
+  if (is_contained(Setjmps, &Emitted))
+    Do.mark(Step::FirstReturn);
   return Error::success();
 }
 
@@ -207,6 +166,8 @@ Error translate(MachineFunction &MF, const Snapshot &Before,
   for (auto [Block, MBB] : zip(Before.Blocks, MF))
     if (Error E = T.translate(Block, MBB))
       return E;
+  if (T.returnsTwice())
+    addSecondReturns(P, Map.registerCells());
   return Error::success();
 }
 

@@ -287,6 +287,53 @@ bool shareWithEarlyClobber(MachineInstr &MI) {
   return false;
 }
 
+/// Moves the pointer to stack arguments out of the registers kept for it.
+bool leaveClass(MachineInstr &MI) {
+  if (!MI.getFlag(MachineInstr::FrameSetup))
+    return false;
+  Register Pointer = MI.getOperand(0).getReg();
+  MI.getMF()->getRegInfo().replaceRegWith(Pointer,
+                                          findFreeRegister(MI, Pointer));
+  return true;
+}
+
+int storeToNewSlot(MachineInstr &Before, Register Reg) {
+  int Slot = Before.getMF()->getFrameInfo().CreateSpillStackObject(8, Align(8));
+  instrInfo(Before).storeRegToStackSlot(
+      *Before.getParent(), Before, Reg, false, Slot,
+      registerInfo(Before).getMinimalPhysRegClass(Reg), Register());
+  return Slot;
+}
+
+bool spillBeforeJump(MachineInstr &MI) {
+  if (MI.isIndirectBranch())
+    storeToNewSlot(MI, MI.getOperand(0).getReg());
+  return MI.isIndirectBranch();
+}
+
+/// Carries a value over the first call in a slot, and then reuses the slot.
+bool reuseSlotAfterCall(MachineInstr &Call) {
+  MachineBasicBlock &MBB = *Call.getParent();
+  if (!Call.isCall())
+    return false;
+  const TargetRegisterInfo &TRI = registerInfo(Call);
+  Register Kept = find_if(MBB,
+                          [&](const MachineInstr &MI) {
+                            return MI.isCopy() && TRI.isCalleeSavedPhysReg(
+                                                      MI.getOperand(0).getReg(),
+                                                      *MBB.getParent());
+                          })
+                      ->getOperand(0)
+                      .getReg();
+  const TargetRegisterClass *RC = TRI.getMinimalPhysRegClass(Kept);
+  int Slot = storeToNewSlot(Call, Kept);
+  auto After = std::next(Call.getIterator());
+  instrInfo(Call).loadRegFromStackSlot(MBB, After, Kept, Slot, RC, Register());
+  instrInfo(Call).storeRegToStackSlot(MBB, After, findFreeRegister(Call, Kept),
+                                      false, Slot, RC, Register());
+  return true;
+}
+
 } // namespace
 
 ArrayRef<Fault> allFaults() {
@@ -314,6 +361,11 @@ ArrayRef<Fault> allFaults() {
       {"clobbered_flags", clobberFlags},
       {"clobbered_argument", clobberArgument},
       {"clobbered_early", shareWithEarlyClobber},
+      {"unexplained_class", leaveClass},
+      {"overwide_reload",
+       [](Instr &MI) { return replaceOpcode(MI, "MOVSSrm_alt", "MOVAPSrm"); }},
+      {"slot_after_longjmp", spillBeforeJump},
+      {"reused_slot", reuseSlotAfterCall},
       {"exception_edge",
        [](Instr &MI) {
          return MI.isCall() && MI.getParent()->hasEHPadSuccessor() &&

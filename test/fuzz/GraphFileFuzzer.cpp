@@ -3,6 +3,7 @@
 #include "dlhybrid/Graph/ColorCorrection.h"
 #include "dlhybrid/GraphFormats/DataSet.h"
 #include "dlhybrid/GraphFormats/Graph6.h"
+#include "dlhybrid/GraphIO/GraphFile.h"
 
 using namespace dlhybrid;
 using llvm::Twine;

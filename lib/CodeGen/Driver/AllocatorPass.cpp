@@ -54,6 +54,7 @@ private:
   Solver Engine;
   RegisterFileCache RegisterFiles;
   FoldOracle Folds;
+  BanPolicy Bans = BanPolicy::All;
 };
 
 template <typename... Analyses> void requireAndPreserve(AnalysisUsage &Usage) {
@@ -101,17 +102,22 @@ Allocation AllocatorPass::solve(const Problem &Task) {
   return std::move(*Outcome);
 }
 
-/// Each failure removes its cause: an impossible instruction, or a fold.
+/// Each failure removes its cause: a ban that is only a precaution, an
+/// impossible instruction, or a fold.
 bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
                                   bool IsFirstTry) {
-  Extraction Source = runPhase("Extract the problem", TimePassesIsEnabled,
-                               [&] { return Extraction(Context, Folds); });
+  Extraction Source = runPhase("Extract the problem", TimePassesIsEnabled, [&] {
+    return Extraction(Context, Folds, Bans);
+  });
   if (IsFirstTry && !Settings.DumpFolder.empty())
     if (Error Failure = dumpProblem(Source.Task, Settings.DumpFolder))
       stopHost(std::move(Failure));
 
   Allocation Outcome = solve(Source.Task);
   if (Outcome.Impossible != NoId) {
+    if (std::exchange(Bans, BanPolicy::Required) == BanPolicy::All &&
+        !Source.Task.StackBans.empty())
+      return false;
     Position At = Source.Task.Operands[Outcome.Impossible].At;
     abandonInstruction(Context, Source.Positions.Sites[At]);
     return false;
@@ -134,6 +140,7 @@ bool AllocatorPass::runOnMachineFunction(MachineFunction &MF) {
   FunctionContext Context = makeContext(MF);
   Context.VRM.grow();
   isolateAwkwardOperands(Context);
+  Bans = BanPolicy::All;
   for (bool IsFirstTry = true; !tryToAllocate(Context, IsFirstTry);)
     IsFirstTry = false;
   Folds.endFunction();

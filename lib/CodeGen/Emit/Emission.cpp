@@ -165,8 +165,10 @@ dlhybrid::emitPlan(const FunctionContext &Context, Extraction &Source,
   SplitRegisters Splits(Context, Source, Chosen);
   FoldEmitter Folds(Context, Source, Splits);
   SmallVector<const MachineInstr *> Refused = Folds.buildFoldedInstructions();
-  if (!Refused.empty())
+  if (!Refused.empty()) {
+    Splits.discardSlots();
     return Refused;
+  }
   Folds.commitBeforeRenaming();
   Splits.renameOperands();
   MoveEmitter(Context, Source, Chosen, Splits).emitAll(Folds.Reloads);

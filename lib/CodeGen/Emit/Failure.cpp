@@ -2,6 +2,7 @@
 #include "Target/RegisterFile.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/Function.h"
@@ -23,9 +24,31 @@ static void report(MachineFunction &MF, const MachineInstr &MI) {
         MI.getDebugLoc()));
 }
 
+/// Such a value is impossible wherever it is live, so all its reads go.
+static void abandonUnspillable(const FunctionContext &Context,
+                               const Numbering::Site &Here) {
+  SmallSetVector<Register, 4> Abandoned;
+  Here.forEachOperand([&](const MachineOperand &MO) {
+    if (Context.isOurs(MO) &&
+        !Context.Registers.classOf(Context.MRI.getRegClass(MO.getReg()))
+             .CanSpill)
+      Abandoned.insert(MO.getReg());
+  });
+  for (Register Reg : Abandoned) {
+    for (MachineOperand &MO : Context.MRI.reg_nodbg_operands(Reg))
+      if (MO.readsReg())
+        MO.setIsUndef();
+    Context.LIS.removeInterval(Reg);
+    Context.LIS.createAndComputeVirtRegInterval(Reg);
+    Context.VRM.assignVirt2Phys(
+        Reg, Context.Registers.anyRegister(Context.MRI.getRegClass(Reg)));
+  }
+}
+
 void dlhybrid::abandonInstruction(const FunctionContext &Context,
                                   const Numbering::Site &Here) {
   report(Context.MF, *Here.First);
+  abandonUnspillable(Context, Here);
   SmallMapVector<Register, Register, 16> StandIns;
   SmallVector<Register, 16> Written;
   Here.forEachOperand([&](MachineOperand &MO) {

@@ -130,10 +130,8 @@ void FoldEmitter::storeCopy(const Fold &Each) {
 void FoldEmitter::loadCopy(const Fold &Each) {
   MachineInstr &Copy = *Sites[Each.At].First;
   Register To = Copy.getOperand(0).getReg();
-  const TargetRegisterClass *Class = Source.Sources[Each.Id].Class->Class;
-  // The smallest class, since the largest may hold what no load can.
-  Class = Context.TRI.getCommonSubClass(Class,
-                                        Context.TRI.getMinimalPhysRegClass(To));
+  const TargetRegisterClass *Class =
+      classForSlotAccess(Context, To, Source.Sources[Each.Id].Reg);
   Context.TII.loadRegFromStackSlot(*Copy.getParent(), Copy, To,
                                    Splits.slotOf(Each.Id), Class, Register());
   replaceInstruction(Each.At, *Copy.getPrevNode());

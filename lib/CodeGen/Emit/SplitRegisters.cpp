@@ -4,6 +4,8 @@
 
 #include "llvm/CodeGen/LiveRegMatrix.h"
 #include "llvm/CodeGen/LiveStacks.h"
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -25,19 +27,33 @@ int SplitRegisters::slotOf(ValueId Id) {
   int &Slot = Values[Id].Slot;
   if (Slot != VirtRegMap::NO_STACK_SLOT)
     return Slot;
-  // An earlier attempt at this function may have made the slot.
-  Register Reg = Source.Sources[Id].Reg;
-  Slot = Context.VRM.getStackSlot(Reg);
-  if (Slot == VirtRegMap::NO_STACK_SLOT) {
-    Slot = Context.VRM.assignVirt2StackSlot(Reg);
-    LiveInterval &Occupied =
-        Context.Stacks.getOrCreateInterval(Slot, Context.MRI.getRegClass(Reg));
-    Occupied.MergeSegmentsInAsValue(
-        Context.LIS.getInterval(Reg),
-        Occupied.getNextValue(SlotIndex(),
-                              Context.Stacks.getVNInfoAllocator()));
-  }
+  assert(Source.Sources[Id].Class->CanSpill && "the class has no spill code");
+  const TargetRegisterClass &Class =
+      *Context.MRI.getRegClass(Source.Sources[Id].Reg);
+  Align Alignment = Context.TRI.getSpillAlign(Class);
+  if (!Context.TRI.canRealignStack(Context.MF))
+    Alignment =
+        std::min(Alignment,
+                 Context.MF.getSubtarget().getFrameLowering()->getStackAlign());
+  Slot = Context.MF.getFrameInfo().CreateSpillStackObject(
+      Context.TRI.getSpillSize(Class), Alignment);
   return Slot;
+}
+
+void SplitRegisters::discardSlots() {
+  for (const Home &Each : Values)
+    if (Each.Slot != VirtRegMap::NO_STACK_SLOT)
+      Context.MF.getFrameInfo().RemoveStackObject(Each.Slot);
+}
+
+// Debug information and slot coloring learn of a slot only once it is certain.
+void SplitRegisters::assignSlot(Register Reg, int Slot) {
+  Context.VRM.assignVirt2StackSlot(Reg, Slot);
+  LiveInterval &Occupied =
+      Context.Stacks.getOrCreateInterval(Slot, Context.MRI.getRegClass(Reg));
+  Occupied.MergeSegmentsInAsValue(
+      Context.LIS.getInterval(Reg),
+      Occupied.getNextValue(SlotIndex(), Context.Stacks.getVNInfoAllocator()));
 }
 
 Register SplitRegisters::siblingOf(ValueId Id, Color Which) {
@@ -90,6 +106,7 @@ void SplitRegisters::assign(Register Reg, ValueId Id, Color Which) {
           MO.getOperandNo(), Class, &Context.TII, &Context.TRI);
     Context.MRI.setRegClass(Reg, Class);
   }
+  assert(Class && Class->contains(Physical) && "an operand refuses its color");
   Assigned.push_back(Reg);
   // Filling the matrix takes time, and only hints and sub-register lanes need
   // it.
@@ -103,6 +120,8 @@ void SplitRegisters::finishValue(ValueId Id) {
   Register Original = Source.Sources[Id].Reg;
   if (!Values[Id].IsSplit)
     return assign(Original, Id, Colors[Task.Values[Id].FirstOperand]);
+  if (Values[Id].Slot != VirtRegMap::NO_STACK_SLOT)
+    assignSlot(Original, Values[Id].Slot);
   SmallVector<Register, 0> &Parts = Values[Id].Parts;
   for (auto [Which, Reg] : Values[Id].Siblings) {
     if (Which == InMemory)

@@ -15,6 +15,8 @@ public:
                  const Plan &Chosen);
 
   int slotOf(ValueId Id);
+  /// For a plan that is given up.
+  void discardSlots();
   llvm::Register siblingOf(ValueId Id, Color Which);
 
   /// InMemory for an operand that neither reads nor writes anything.
@@ -39,6 +41,7 @@ private:
 
   void renameOperands(ValueId Id);
   void finishValue(ValueId Id);
+  void assignSlot(llvm::Register Reg, int Slot);
   void assign(llvm::Register Reg, ValueId Id, Color Which);
   void assignUndefinedRegisters();
 

@@ -27,11 +27,14 @@ public:
 private:
   void describeFunction();
   void findValues();
+  bool isLiveInBan(Register Reg) const;
   void addValues();
   Remat rematOf(const ValueSource &Source) const;
   uint32_t indexOf(const BankInfo &Info);
   uint32_t indexOf(const ClassInfo &Info);
+  uint32_t kindOfClobber(const uint32_t *Mask);
   void addClobbers();
+  void reserveForPrologue();
   void addFixedRanges(const BankInfo &Info, Bank &Result) const;
   ValueId valueCopiedInto(Span Points, unsigned Lane,
                           const BankInfo &Info) const;
@@ -68,6 +71,7 @@ void Extractor::run() {
     describeFrame(Context, *Info, Added);
     addFixedRanges(*Info, Added);
   }
+  reserveForPrologue();
 }
 
 void Extractor::describeFunction() {
@@ -95,11 +99,25 @@ void Extractor::findValues() {
   std::sort(Live.begin(), Live.end());
   Out.ValueOfRegister.assign(Count, NoId);
   Out.Sources.reserve(Live.size());
+  RematHazards Hazards(Context.MF);
   for (auto [Begin, Index] : Live) {
+    Register Reg = Register::index2VirtReg(Index);
     Out.ValueOfRegister[Index] = Out.Sources.size();
     Out.Sources.push_back(
-        describeValue(Context, Register::index2VirtReg(Index)));
+        describeValue(Context, Hazards, Reg, isLiveInBan(Reg)));
   }
+}
+
+bool Extractor::isLiveInBan(Register Reg) const {
+  return !Task.StackBans.empty() &&
+         any_of(Context.LIS.getInterval(Reg),
+                [&](const LiveRange::Segment &Segment) {
+                  Span Points = Positions.spanOf(Segment);
+                  auto Ban = partition_point(Task.StackBans, [&](Span Each) {
+                    return Each.End <= Points.Begin;
+                  });
+                  return Ban != Task.StackBans.end() && Ban->Begin < Points.End;
+                });
 }
 
 Remat Extractor::rematOf(const ValueSource &Source) const {
@@ -158,26 +176,67 @@ uint32_t Extractor::indexOf(const ClassInfo &Info) {
   Added.Bank = indexOf(*Info.Bank);
   Added.Lanes = Info.Lanes;
   // Targets cannot copy every kind of tuple, nor a partly defined one.
-  Added.CanCopy =
-      all_of(Info.Lanes, [](LaneMask Lanes) { return popcount(Lanes) <= 1; });
+  Added.CanCopy = Info.CanSpill && all_of(Info.Lanes, [](LaneMask Lanes) {
+                    return popcount(Lanes) <= 1;
+                  });
+  Added.CanSpill = Info.CanSpill;
   return Classes.size() - 1;
 }
 
+// Under -enable-ipra each callee has a mask of its own, and many are alike.
+uint32_t Extractor::kindOfClobber(const uint32_t *Mask) {
+  SmallVector<ColorMask, 8> Lost;
+  for (const ClassInfo *Info : Classes)
+    Lost.push_back(Info->colorsClobberedBy(Mask));
+  uint32_t KindCount = Task.Classes.front().ClobberedBy.size();
+  uint32_t Closest = MaxClobberKinds - 1;
+  int FewestExtra = INT_MAX;
+  // The last kind grows, to stand for every mask that no other kind covers.
+  for (uint32_t Kind : seq(std::min(KindCount, MaxClobberKinds - 1))) {
+    int Extra = 0;
+    bool Covers = true;
+    for (auto [Class, Colors] : zip(Task.Classes, Lost)) {
+      Covers &= !(Colors & ~Class.ClobberedBy[Kind]);
+      Extra += popcount(Class.ClobberedBy[Kind] & ~Colors);
+    }
+    if (Covers && Extra < FewestExtra)
+      std::tie(Closest, FewestExtra) = std::pair(Kind, Extra);
+  }
+  if (FewestExtra && KindCount < MaxClobberKinds)
+    Closest = KindCount++;
+  for (auto [Class, Colors] : zip(Task.Classes, Lost)) {
+    Class.ClobberedBy.resize(KindCount);
+    Class.ClobberedBy[Closest] |= Colors;
+  }
+  return Closest;
+}
+
 void Extractor::addClobbers() {
-  SmallVector<const uint32_t *, 4> Masks;
+  SmallDenseMap<const uint32_t *, uint32_t> Kinds;
   for (auto [Slot, Mask] :
        zip(Context.LIS.getRegMaskSlots(), Context.LIS.getRegMaskBits())) {
-    size_t Index = find(Masks, Mask) - Masks.begin();
-    // Masks past the limit share the last kind, which clobbers what any does.
-    uint32_t Kind = std::min<size_t>(Index, MaxClobberKinds - 1);
-    if (Index == Masks.size()) {
-      Masks.push_back(Mask);
-      for (auto [Info, Class] : zip(Classes, Task.Classes)) {
-        Class.ClobberedBy.resize(Kind + 1);
-        Class.ClobberedBy[Kind] |= Info->colorsClobberedBy(Mask);
+    auto [Entry, IsNew] = Kinds.try_emplace(Mask);
+    if (IsNew && !Classes.empty())
+      Entry->second = kindOfClobber(Mask);
+    Task.Clobbers.push_back(
+        {writePoint(Positions.positionOf(Slot)), Entry->second});
+  }
+}
+
+// The prologue does the work of a frame-setup instruction, ahead of whatever
+// the scheduler has put before it.
+void Extractor::reserveForPrologue() {
+  for (Position At : seq(Task.Blocks.front().Exit)) {
+    const MachineInstr *MI = Positions.Sites[At].First;
+    if (At < 2 || !MI->getFlag(MachineInstr::FrameSetup))
+      continue;
+    for (const MachineOperand &Def : MI->all_defs())
+      if (ValueId Id = Out.valueOf(Def.getReg()); Id != NoId) {
+        const RegisterClass &Class = Task.Classes[Task.Values[Id].Class];
+        for (LaneMask Lanes : Class.Lanes)
+          for (uint8_t Lane : BitsOf(Lanes))
+            Task.Banks[Class.Bank].Fixed.push_back({{0, writePoint(At)}, Lane});
       }
-    }
-    Task.Clobbers.push_back({writePoint(Positions.positionOf(Slot)), Kind});
   }
 }
 
@@ -289,8 +348,10 @@ void Extractor::addCopy(const MachineInstr &MI, Position At) {
 
 } // namespace
 
-Extraction::Extraction(const FunctionContext &Context, FoldOracle &Folds)
+Extraction::Extraction(const FunctionContext &Context, FoldOracle &Folds,
+                       BanPolicy Bans)
     : Positions(Context, Task) {
+  Task.StackBans = findStackBans(Context, Positions, Bans);
   Extractor(Context, Folds, *this).run();
 }
 

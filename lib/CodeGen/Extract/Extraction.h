@@ -1,6 +1,7 @@
 #ifndef DLHYBRID_LIB_CODEGEN_EXTRACT_EXTRACTION_H
 #define DLHYBRID_LIB_CODEGEN_EXTRACT_EXTRACTION_H
 
+#include "Extract/StackBans.h"
 #include "Extract/ValueSource.h"
 #include "Function/Numbering.h"
 
@@ -10,7 +11,7 @@ class FoldOracle;
 
 /// A function's Problem, and the way back from it to the machine code.
 struct Extraction {
-  Extraction(const FunctionContext &Context, FoldOracle &Folds);
+  Extraction(const FunctionContext &Context, FoldOracle &Folds, BanPolicy Bans);
 
   /// NoId for a register that is never live, or not ours.
   ValueId valueOf(llvm::Register Reg) const {

@@ -1,5 +1,6 @@
 #include "Extract/Operands.h"
 #include "Function/Folding.h"
+#include "Function/Widening.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -14,23 +15,6 @@ struct Access {
   ColorMask ReadColors, WriteColors;
 };
 
-ColorMask colorsAllowedBy(const FunctionContext &Context,
-                          const ValueSource &Source, const MachineOperand &MO) {
-  const RegisterFile::ClassInfo &Wide = *Source.Class;
-  const TargetRegisterClass *Narrow = Context.MRI.getRegClass(Source.Reg);
-  if (Narrow == Wide.Class)
-    return Wide.Colors;
-  // Where an instruction states no class, the register's own is the only guide.
-  const MachineInstr &MI = *MO.getParent();
-  unsigned Index = MO.getOperandNo();
-  const TargetRegisterClass *Needed = nullptr;
-  if (MI.isCopy() ||
-      MI.getRegClassConstraint(Index, &Context.TII, &Context.TRI))
-    Needed = MI.getRegClassConstraintEffect(Index, Wide.Class, &Context.TII,
-                                            &Context.TRI);
-  return Wide.colorsIn(Needed ? *Needed : *Narrow);
-}
-
 Access sumAccesses(const FunctionContext &Context, const ValueSource &Source,
                    const Numbering::Site &Here) {
   Access Sum;
@@ -43,7 +27,7 @@ Access sumAccesses(const FunctionContext &Context, const ValueSource &Source,
     Sum.WritesEarly |= MO.isDef() && MO.isEarlyClobber();
     Sum.IsTied |= MO.isTied() || (MO.isDef() && MO.readsReg());
     (MO.isDef() ? Sum.WriteColors : Sum.ReadColors) &=
-        colorsAllowedBy(Context, Source, MO);
+        colorsAllowedBy(Context, *Source.Class, MO);
   });
   Sum.WritesEarly |= Sum.Writes && Here.First != Here.Last;
   Sum.IsTied |= Sum.WritesEarly || !Here.isOneInstruction();
@@ -58,6 +42,8 @@ Folding foldingOf(const FunctionContext &Context, FoldOracle &Folds,
     return MI.getNumOperands() == 1 && !MI.getOperand(0).readsReg()
                ? Folding::Undefined
                : Folding::None;
+  if (!Source.Class->CanSpill && !Source.RematDef)
+    return Folding::None;
   if (MI.isCopy())
     return canFoldCopy(Context, MI, Writes ? 0 : 1, Source.RematDef)
                ? Folding::Copy

@@ -1,7 +1,9 @@
 #include "Extract/ValueSource.h"
 #include "Function/Folding.h"
 #include "Function/Numbering.h"
+#include "Function/Widening.h"
 
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace dlhybrid;
@@ -31,9 +33,15 @@ MachineInstr *findRepeatableDef(const FunctionContext &Context, Register Reg) {
       Context.TRI.isConstantPhysReg(Def->getOperand(1).getReg());
   if (!CopiesConstant && !Context.TII.isReMaterializable(*Def))
     return nullptr;
+  // Targets keep the flags safe when they repeat an instruction, and no more.
   for (const MachineOperand &MO : Def->all_defs())
     if (MO.getReg() == Reg ? MO.readsReg()
-                           : MO.getReg().isVirtual() || !MO.isDead())
+                           : MO.getReg().isVirtual() || !MO.isDead() ||
+                                 Context.TRI.isInAllocatableClass(MO.getReg()))
+      return nullptr;
+  for (const MachineOperand &MO : Def->all_uses())
+    if (MO.getReg().isPhysical() && !MO.isUndef() &&
+        !Context.MRI.isConstantPhysReg(MO.getReg()))
       return nullptr;
   // A stack map can name a slot, but not an instruction.
   if (Def->getOperand(0).getReg() != Reg ||
@@ -59,7 +67,7 @@ const ClassInfo &classWithRematDef(const FunctionContext &Context,
                                    const MachineInstr &RematDef) {
   const MachineOperand &Result = RematDef.getOperand(0);
   const TargetRegisterClass *Narrow = Context.MRI.getRegClass(Result.getReg());
-  const ClassInfo &Wide = Context.Registers.widestClassOf(Narrow);
+  const ClassInfo &Wide = widestClassOf(Context, Result.getReg());
   return Wide.Class == Narrow || takesEveryColor(Context, Result, Wide)
              ? Wide
              : Context.Registers.classOf(Narrow);
@@ -111,8 +119,7 @@ bool canDeriveFrom(const FunctionContext &Context, Register Base,
       RematDef.getOperand(0).isEarlyClobber() ||
       !staysUnchanged(Context, Base, RematDef))
     return false;
-  const ClassInfo &BaseClass =
-      Context.Registers.widestClassOf(Context.MRI.getRegClass(Base));
+  const ClassInfo &BaseClass = widestClassOf(Context, Base);
   for (const MachineOperand &MO : RematDef.all_uses())
     if (MO.getReg().isVirtual() && (MO.getReg() != Base || MO.isUndef() ||
                                     !takesEveryColor(Context, MO, BaseClass)))
@@ -123,19 +130,46 @@ bool canDeriveFrom(const FunctionContext &Context, Register Base,
          isUsedInSameLoops(Context, Base, RematDef);
 }
 
+bool namesFrameObject(const MachineInstr &MI) {
+  return any_of(MI.operands(),
+                [](const MachineOperand &MO) { return MO.isFI(); });
+}
+
+bool writesArgument(const MachineInstr &MI) {
+  return MI.mayStore() && any_of(MI.operands(), [&](const MachineOperand &MO) {
+           return MO.isFI() &&
+                  MI.getMF()->getFrameInfo().isFixedObjectIndex(MO.getIndex());
+         });
+}
+
 } // namespace
 
+RematHazards::RematHazards(const MachineFunction &MF)
+    : IsReentered(MF.exposesReturnsTwice()) {
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  for (const MachineBasicBlock &MBB : MF) {
+    // __builtin_setjmp keeps the address of a block.
+    IsReentered |= MBB.isMachineBlockAddressTaken();
+    if (Frame.hasTailCall() && Frame.getNumFixedObjects())
+      OverwritesArguments |= any_of(MBB, writesArgument);
+  }
+}
+
 ValueSource dlhybrid::describeValue(const FunctionContext &Context,
-                                    Register Reg) {
+                                    const RematHazards &Hazards, Register Reg,
+                                    bool IsLiveInBan) {
   if (MachineInstr *RematDef = findRepeatableDef(Context, Reg)) {
     const ClassInfo &Class = classWithRematDef(Context, *RematDef);
     Register Base;
     for (const MachineOperand &MO : RematDef->all_uses())
       if (MO.getReg().isVirtual())
         Base = MO.getReg();
-    if (!Base || canDeriveFrom(Context, Base, *RematDef, Class))
+    bool Loads = RematDef->mayLoad(), NamesFrame = namesFrameObject(*RematDef);
+    bool IsUnsafe = (IsLiveInBan && (Base || Loads || NamesFrame)) ||
+                    (Hazards.IsReentered && Base) ||
+                    (Hazards.OverwritesArguments && Loads && NamesFrame);
+    if (!IsUnsafe && (!Base || canDeriveFrom(Context, Base, *RematDef, Class)))
       return {Reg, &Class, RematDef, Base};
   }
-  return {Reg, &Context.Registers.widestClassOf(Context.MRI.getRegClass(Reg)),
-          nullptr, Register()};
+  return {Reg, &widestClassOf(Context, Reg), nullptr, Register()};
 }

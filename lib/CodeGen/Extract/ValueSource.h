@@ -18,7 +18,20 @@ struct ValueSource {
   llvm::Register Base;
 };
 
-ValueSource describeValue(const FunctionContext &Context, llvm::Register Reg);
+/// What LLVM's view of a function hides from rematerialization.
+struct RematHazards {
+  explicit RematHazards(const llvm::MachineFunction &MF);
+
+  /// A longjmp comes back along no edge, so a base may have changed by then.
+  bool IsReentered = false;
+  /// A tail call's arguments replace those that LLVM calls immutable.
+  bool OverwritesArguments = false;
+};
+
+/// A value that is live in a stack ban is not rebuilt from memory or the frame.
+ValueSource describeValue(const FunctionContext &Context,
+                          const RematHazards &Hazards, llvm::Register Reg,
+                          bool IsLiveInBan);
 
 } // namespace dlhybrid
 

@@ -1,5 +1,5 @@
 #include "Function/Folding.h"
-#include "Target/RegisterFile.h"
+#include "Function/Widening.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/IR/Function.h"
@@ -24,33 +24,40 @@ bool dlhybrid::canRecordSlot(const FunctionContext &Context,
   });
 }
 
+// The smallest class, since the largest may hold what no spill code can.
+const TargetRegisterClass *
+dlhybrid::classForSlotAccess(const FunctionContext &Context, MCRegister Fixed,
+                             Register Owner) {
+  const TargetRegisterClass *Slot = Context.MRI.getRegClass(Owner);
+  if (Context.MRI.isReserved(Fixed) && !Context.TRI.isConstantPhysReg(Fixed))
+    return nullptr;
+  const TargetRegisterClass *Best = Slot->contains(Fixed) ? Slot : nullptr;
+  for (unsigned Id : Slot->superclasses()) {
+    const TargetRegisterClass *Super = Context.TRI.getRegClass(Id);
+    if (Super->isAllocatable() && Super->contains(Fixed) &&
+        haveSameSlots(Context.TRI, *Super, *Slot) &&
+        (!Best || Super->getNumRegs() < Best->getNumRegs()) &&
+        Context.Registers.classOf(Super).CanSpill)
+      Best = Super;
+  }
+  return Best;
+}
+
 const TargetRegisterClass *
 dlhybrid::storeClassOfCopy(const FunctionContext &Context,
                            const MachineInstr &Copy) {
   const MachineOperand &To = Copy.getOperand(0), &From = Copy.getOperand(1);
-  const TargetRegisterInfo &TRI = Context.TRI;
   if (To.getSubReg() || From.getSubReg())
     return nullptr;
+  if (From.getReg().isPhysical())
+    return classForSlotAccess(Context, From.getReg(), To.getReg());
   const TargetRegisterClass *Slot = Context.MRI.getRegClass(To.getReg());
-  auto Fits = [&](const TargetRegisterClass *Class) {
-    return TRI.getSpillSize(*Class) == TRI.getSpillSize(*Slot);
-  };
-  if (From.getReg().isVirtual()) {
-    const TargetRegisterClass *Class = Context.MRI.getRegClass(From.getReg());
-    return Fits(Class) && TRI.getCommonSubClass(Class, Slot) ? Class : nullptr;
-  }
-  MCRegister Source = From.getReg().asMCReg();
-  if (Context.MRI.isReserved(Source) && !TRI.isConstantPhysReg(Source))
-    return nullptr;
-  // The smallest class, since the largest may hold what no store can.
-  const TargetRegisterClass *Best = Slot->contains(Source) ? Slot : nullptr;
-  for (unsigned Id : Slot->superclasses()) {
-    const TargetRegisterClass *Super = TRI.getRegClass(Id);
-    if (Super->isAllocatable() && Fits(Super) && Super->contains(Source) &&
-        (!Best || Super->getNumRegs() < Best->getNumRegs()))
-      Best = Super;
-  }
-  return Best;
+  const TargetRegisterClass *Class = Context.MRI.getRegClass(From.getReg());
+  return haveSameSlots(Context.TRI, *Class, *Slot) &&
+                 Context.TRI.getCommonSubClass(Class, Slot) &&
+                 Context.Registers.classOf(Class).CanSpill
+             ? Class
+             : nullptr;
 }
 
 // A folded source is reloaded straight into the destination's lane, which
@@ -68,13 +75,12 @@ bool dlhybrid::canFoldCopy(const FunctionContext &Context,
   RegisterFile &Registers = Context.Registers;
   const TargetRegisterClass *Class = Context.MRI.getRegClass(From.getReg());
   const auto &Source = MayRematerialize ? Registers.classOf(Class)
-                                        : Registers.widestClassOf(Class);
+                                        : widestClassOf(Context, From.getReg());
   if (!Source.ColorsAreLanes)
     return Context.isOurs(To) && Copy.isFullCopy() &&
            Context.MRI.getRegClass(To.getReg()) == Class;
   if (To.getReg().isVirtual()) {
-    const auto &Target =
-        Registers.widestClassOf(Context.MRI.getRegClass(To.getReg()));
+    const auto &Target = widestClassOf(Context, To.getReg());
     return Context.isOurs(To) && Target.Bank == Source.Bank &&
            Target.ColorsAreLanes && !(Target.Colors & ~Source.Colors);
   }
@@ -84,11 +90,12 @@ bool dlhybrid::canFoldCopy(const FunctionContext &Context,
   // -stress-regalloc takes registers out of a class's colors.
   if (!(Lanes & Source.Colors))
     return !MayRematerialize && !From.getSubReg() &&
-           Source.Class->contains(To.getReg());
+           classForSlotAccess(Context, To.getReg(), From.getReg());
   // The rest of the lane may be in use, as AH may be beside AL.
   MCRegister Whole = Source.Registers[countr_zero(Lanes)];
-  return range_size(Context.TRI.regunits(Whole)) <=
-         range_size(Context.TRI.regunits(To.getReg()));
+  return all_of(Context.TRI.regunits(Whole), [&](MCRegUnit Unit) {
+    return is_contained(Context.TRI.regunits(To.getReg()), Unit);
+  });
 }
 
 SmallVector<unsigned, 2> dlhybrid::operandsToFold(const MachineInstr &MI,

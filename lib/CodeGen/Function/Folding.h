@@ -20,6 +20,12 @@ bool canRecordSlot(const FunctionContext &Context, const llvm::MachineInstr &MI,
 bool canFoldCopy(const FunctionContext &Context, const llvm::MachineInstr &Copy,
                  unsigned OperandIndex, bool MayRematerialize);
 
+/// The class with which to move a fixed register to or from Owner's slot, or
+/// null.
+const llvm::TargetRegisterClass *
+classForSlotAccess(const FunctionContext &Context, llvm::MCRegister Fixed,
+                   llvm::Register Owner);
+
 /// The class with which to store a COPY's source into its destination's slot,
 /// or null.
 const llvm::TargetRegisterClass *

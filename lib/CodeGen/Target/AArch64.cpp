@@ -23,6 +23,44 @@ class AArch64 final : public TargetTraits {
     return Wider;
   }
 
+  ArrayRef<StringLiteral> spillableClasses() const override {
+    static constexpr StringLiteral Names[] = {"GPR32all",
+                                              "GPR64all",
+                                              "WSeqPairsClass",
+                                              "XSeqPairsClass",
+                                              "FPR8",
+                                              "FPR16",
+                                              "FPR32",
+                                              "FPR64",
+                                              "FPR128",
+                                              "DD",
+                                              "DDD",
+                                              "DDDD",
+                                              "QQ",
+                                              "QQQ",
+                                              "QQQQ",
+                                              "PPR",
+                                              "PNR",
+                                              "PPR2",
+                                              "ZPR",
+                                              "ZPR2",
+                                              "ZPR3",
+                                              "ZPR4",
+                                              "ZPR2StridedOrContiguous",
+                                              "ZPR4StridedOrContiguous"};
+    return Names;
+  }
+
+  Exclusive exclusiveAccess(StringRef Opcode) const override {
+    auto IsOneOf = [&](std::initializer_list<StringRef> Families) {
+      return is_contained(Families, Opcode.drop_back());
+    };
+    if (IsOneOf({"LDXR", "LDAXR", "LDXP", "LDAXP"}))
+      return Exclusive::Load;
+    return IsOneOf({"STXR", "STLXR", "STXP", "STLXP"}) ? Exclusive::Store
+                                                       : Exclusive::Neither;
+  }
+
   bool hasMemoryOperands() const override { return false; }
 
   ArrayRef<StringLiteral> featuresWithHints() const override {

@@ -13,6 +13,13 @@ static unsigned firstUnit(const TargetRegisterInfo &TRI, MCRegister Reg) {
   return static_cast<unsigned>(*TRI.regunits(Reg).begin());
 }
 
+bool dlhybrid::haveSameSlots(const TargetRegisterInfo &TRI,
+                             const TargetRegisterClass &A,
+                             const TargetRegisterClass &B) {
+  return TRI.getSpillSize(A) == TRI.getSpillSize(B) &&
+         TRI.getSpillAlign(A) == TRI.getSpillAlign(B);
+}
+
 // A unit shares its lane with the rest of the smallest register that holds it,
 // which leaves tuples as the only registers of several lanes. Byte registers do
 // not count, so that AL and AH are one lane.
@@ -63,7 +70,18 @@ RegisterFile::RegisterFile(const MachineFunction &MF,
       TRI(*MF.getSubtarget().getRegisterInfo()), Groups(std::move(Groups)),
       Reserved(MF.getRegInfo().getReservedRegs()),
       CalleeSaved(calleeSavedRegisters(MF)), Units(TRI.getNumRegUnits()),
-      Classes(TRI.getNumRegClasses()) {}
+      Classes(TRI.getNumRegClasses()) {
+  for (StringRef Name : Target.spillableClasses())
+    if (const TargetRegisterClass *Class = classNamed(Name))
+      Spillable.push_back(Class);
+}
+
+const TargetRegisterClass *RegisterFile::classNamed(StringRef Name) const {
+  for (const TargetRegisterClass *Class : TRI.regclasses())
+    if (TRI.getRegClassName(Class) == Name)
+      return Class;
+  return nullptr;
+}
 
 bool RegisterFile::adopt(const MachineFunction &Function) {
   if (Function.getSubtarget().getRegisterInfo() != &TRI ||
@@ -168,6 +186,9 @@ RegisterFile::classOf(const TargetRegisterClass *Class) {
   Info = std::make_unique<ClassInfo>();
   Info->Class = Class;
   Info->Bank = &bankOf(Class->getRegister(0));
+  Info->CanSpill = any_of(Spillable, [&](const TargetRegisterClass *Known) {
+    return Known->hasSubClassEq(Class) && haveSameSlots(TRI, *Known, *Class);
+  });
 
   SmallVector<std::pair<MCRegister, LaneMask>, 32> Members;
   LaneMask Seen = 0;
@@ -198,7 +219,7 @@ RegisterFile::widestSuperClass(const TargetRegisterClass *Class) {
   const TargetRegisterClass *Widest = Class;
   for (const TargetRegisterClass *Super : Target.widerClasses(*Class, *MF))
     if (Super->isAllocatable() && classOf(Super).ColorsAreLanes &&
-        TRI.getSpillSize(*Super) == TRI.getSpillSize(*Class) &&
+        classOf(Super).CanSpill && haveSameSlots(TRI, *Super, *Class) &&
         std::pair(popcount(classOf(Super).Colors), Widest->getNumRegs()) >
             std::pair(popcount(classOf(Widest).Colors), Super->getNumRegs()))
       Widest = Super;

@@ -12,6 +12,11 @@
 
 namespace dlhybrid {
 
+/// Whether the classes' slots have the same size and alignment.
+bool haveSameSlots(const llvm::TargetRegisterInfo &TRI,
+                   const llvm::TargetRegisterClass &A,
+                   const llvm::TargetRegisterClass &B);
+
 /// How a target's register units group into lanes, and lanes into banks.
 struct UnitGroups {
   explicit UnitGroups(const llvm::TargetRegisterInfo &TRI);
@@ -41,6 +46,7 @@ public:
     ColorMask Colors = 0;
     /// Each color is the lane of the same number.
     bool ColorsAreLanes = true;
+    bool CanSpill = false;
     /// The class to which a value may move away from its narrow operands.
     mutable const ClassInfo *Widest = nullptr;
     mutable llvm::SmallDenseMap<const llvm::TargetRegisterClass *, ColorMask>
@@ -59,6 +65,8 @@ public:
   const ClassInfo &classOf(const llvm::TargetRegisterClass *Class);
   const ClassInfo &widestClassOf(const llvm::TargetRegisterClass *Class);
   const BankInfo &generalBank();
+  /// Null if this release of LLVM has no such class.
+  const llvm::TargetRegisterClass *classNamed(llvm::StringRef Name) const;
 
   /// The lanes of Bank that a register overlaps.
   LaneMask lanesOf(llvm::MCRegister Reg, const BankInfo &Bank) const;
@@ -87,6 +95,7 @@ private:
   std::vector<llvm::MCPhysReg> CalleeSaved;
   llvm::RegisterClassInfo Orders;
   bool OrdersAreCurrent = false;
+  TargetTraits::ClassList Spillable;
   std::vector<UnitPlace> Units;
   std::map<unsigned, BankInfo> Banks;
   std::vector<std::unique_ptr<ClassInfo>> Classes;

@@ -13,6 +13,9 @@ struct FrameFacts {
   bool Calls, HasLocals, HasFramePointer;
 };
 
+/// An exclusive store fails if memory was touched since the exclusive load.
+enum class Exclusive : uint8_t { Neither, Load, Store };
+
 class TargetTraits {
 public:
   /// Typical sizes, in bytes.
@@ -28,6 +31,17 @@ public:
   /// Classes whose registers can hold whatever those of Class can.
   virtual ClassList widerClasses(const llvm::TargetRegisterClass &Class,
                                  const llvm::MachineFunction &MF) const = 0;
+  /// The names of the classes that the target has spill code for. Their
+  /// subclasses of the same size have it too, and no other class does.
+  virtual llvm::ArrayRef<llvm::StringLiteral> spillableClasses() const = 0;
+  /// The name of the class to which a copy from or to this register confines
+  /// its other side, or nothing.
+  virtual llvm::StringRef classToCopyWith(llvm::StringRef /*Register*/) const {
+    return {};
+  }
+  virtual Exclusive exclusiveAccess(llvm::StringRef /*Opcode*/) const {
+    return Exclusive::Neither;
+  }
   /// Whether instructions can take a slot or a constant in place of a register.
   virtual bool hasMemoryOperands() const = 0;
   /// Subtarget features with which the target's allocation hints shorten code.

@@ -20,6 +20,19 @@ class X86 final : public TargetTraits {
         &Class, MF)};
   }
 
+  ArrayRef<StringLiteral> spillableClasses() const override {
+    static constexpr StringLiteral Names[] = {
+        "GR8",   "GR16",  "GR32",  "GR64",     "RFP32",  "RFP64",  "RFP80",
+        "FR16X", "FR32X", "FR64X", "VR64",     "VR128X", "VR256X", "VR512",
+        "VK16",  "VK32",  "VK64",  "VK16PAIR", "TILE"};
+    return Names;
+  }
+
+  // No instruction with a REX prefix can name a high byte.
+  StringRef classToCopyWith(StringRef Register) const override {
+    return is_contained({"AH", "BH", "CH", "DH"}, Register) ? "GR8_NOREX" : "";
+  }
+
   bool hasMemoryOperands() const override { return true; }
 
   ArrayRef<StringLiteral> featuresWithHints() const override {

@@ -1,4 +1,4 @@
-"""Compiles one hard case with each predictor at each effort.
+"""Compiles one hard case with each predictor at each effort, and with the simplest allocation.
 
     run_case.py CASE SCRATCH_PREFIX CLANG [FLAG...]
 
@@ -41,10 +41,11 @@ def main(case, scratch, *clang):
     back_end = [*clang, *flags, "-Xclang", "-disable-llvm-passes", "-fno-crash-diagnostics",
                 "-Rpass-analysis=dlhybrid", "-c", "-x", "ir", bitcode]
     already_run = set()
-    for predictor, effort in itertools.product(("lstm", "heuristic"), range(4)):
-        obj = f"{scratch}.{predictor}{effort}.o"
-        command = [*back_end, "-o", obj, "-mllvm", f"-dlhybrid-predictor={predictor}",
-                   "-mllvm", f"-dlhybrid-effort={effort}"]
+    settings = [[f"predictor={predictor}", f"effort={effort}"]
+                for predictor, effort in itertools.product(("lstm", "heuristic"), range(4))]
+    for index, options in enumerate([*settings, ["simplest=*"]]):
+        obj = f"{scratch}.{index}.o"
+        command = [*back_end, "-o", obj, *(f"-mllvm=-dlhybrid-{option}" for option in options)]
         if expected == "error":
             errors = run(command, status=1)
             assert errors.count(message) == errors.count("error: ") == 1, errors

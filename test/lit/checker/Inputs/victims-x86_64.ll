@@ -19,3 +19,37 @@ define i32 @wrong_subregister_lane(i32 %a) {
   %byte = and i32 %high, 255
   ret i32 %byte
 }
+
+define i64 @unexplained_class(i64 %n, i64 %b, i64 %c, i64 %d, i64 %e, i64 %f, i64 %g) {
+  %aligned = alloca i8, align 64
+  %array = alloca i8, i64 %n
+  call void @work(ptr %aligned)
+  call void @work(ptr %array)
+  call void asm sideeffect "", "~{rbx}"()
+  ret i64 %g
+}
+
+define float @overwide_reload(float %a) {
+  call void @work(ptr null)
+  ret float %a
+}
+
+define void @slot_after_longjmp(ptr %buffer) {
+  call void @llvm.eh.sjlj.longjmp(ptr %buffer)
+  unreachable
+}
+
+declare i32 @setjmp() returns_twice
+declare i32 @once()
+
+define ptr @reused_slot_after_one_return(ptr %a) {
+  call i32 @once()
+  call void @work(ptr null)
+  ret ptr %a
+}
+
+define ptr @reused_slot_after_setjmp(ptr %a) {
+  call i32 @setjmp()
+  call void @work(ptr null)
+  ret ptr %a
+}

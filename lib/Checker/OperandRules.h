@@ -1,0 +1,23 @@
+// The rules for the register of an operand, whatever it holds.
+#ifndef DLHYBRID_LIB_CHECKER_OPERANDRULES_H
+#define DLHYBRID_LIB_CHECKER_OPERANDRULES_H
+
+#include "Match.h"
+#include "llvm/Support/Error.h"
+
+namespace dlhybrid::checker {
+
+/// The register that stands for an original operand, if any does.
+llvm::Register registerFor(const llvm::MachineOperand &MO,
+                           const llvm::MachineInstr &Emitted,
+                           const Placement &Places);
+
+/// \p MO is a virtual register of the original that is an operand of \p
+/// Emitted.
+llvm::Error checkOperand(const Snapshot &Before, const llvm::MachineOperand &MO,
+                         const llvm::MachineInstr &Emitted,
+                         const Placement &Places);
+
+} // namespace dlhybrid::checker
+
+#endif

@@ -1,0 +1,31 @@
+// What the checker knows of the targets beyond LLVM's tables. It is kept apart
+// from what the allocator knows, so that one mistake cannot fool both.
+#ifndef DLHYBRID_LIB_CHECKER_TARGETFACTS_H
+#define DLHYBRID_LIB_CHECKER_TARGETFACTS_H
+
+#include "llvm/CodeGen/MachineFunction.h"
+
+namespace dlhybrid::checker {
+
+/// Whether writing a register of one or two bytes keeps the rest.
+bool narrowWritesMerge(const llvm::MachineFunction &MF);
+/// Whether an address has a scale of 1 after its frame index.
+bool addressesHaveScale(const llvm::MachineFunction &MF);
+
+/// The number that an instruction without operands loads, if the target repeats
+/// it as PlainMove where the flags are live.
+std::optional<int> impliedNumber(llvm::StringRef Opcode);
+constexpr llvm::StringLiteral PlainMove = "MOV32ri";
+
+/// The bytes moved by spill code that the target does not recognise and that
+/// moves part of its register, or 0.
+unsigned bytesOfPartialSpill(llvm::StringRef Opcode);
+/// Whether the access traps unless it is aligned to its size.
+bool needsAlignment(llvm::StringRef Opcode);
+
+/// Passes that edit the code between the scheduler and the allocator.
+llvm::ArrayRef<llvm::StringLiteral> passesAfterScheduler();
+
+} // namespace dlhybrid::checker
+
+#endif
