@@ -54,7 +54,8 @@ PROGRAMS = {program.name: program for program in (
              flags="-DSQLITE_THREADSAFE=0 -DSQLITE_OMIT_LOAD_EXTENSION -DSQLITE_TEMP_STORE=3",
              prepare="make -f Makefile.linux-gcc TOP=. OPTS= sqlite3.c"),
     packaged("eval", "jq.c", "jq", "src/*.c", but="inject_errors jq_test main", include=". src",
-             flags="-D_GNU_SOURCE -DIEEE_8087 -DHAVE_MEMMEM -DHAVE_ALLOCA_H -DHAVE_FLOOR",
+             flags="-D_GNU_SOURCE -DIEEE_8087 -DHAVE_MEMMEM -DHAVE_ALLOCA_H -DHAVE_FLOOR"
+                   " -DHAVE_ARC4RANDOM -Darc4random=hashSeed",
              prepare=r"""sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' src/builtin.jq > src/builtin.inc"""),
     packaged("eval", "leveldb.cpp", "leveldb",
              "db/*.cc table/*.cc util/*.cc helpers/memenv/memenv.cc", include=". include",

@@ -21,6 +21,9 @@ static const char *const Filters[2][FilterCount] = {
      "[.[:150] | tostream | select(length == 2) | .[1] // \"none\"] | flatten | unique"
      " | map(tostring | ltrimstr(\"a\") | contains(\"re\"))"}};
 
+/* Takes the place of a random seed, so that each run does the same work. */
+uint32_t hashSeed(void) { return 1; }
+
 int main(int Argc, char **Argv) {
   chooseWorkload(Argc, Argv);
   Text Orders = jsonOrders(pick(2500, 2000));
