@@ -1,0 +1,1 @@
+"""Small programs that mix the constructs whose constraints no instruction states."""
