@@ -1,6 +1,6 @@
 if(DLHYBRID_WITH_TORCH)
   dlhybrid_add_library(Training
-    Checkpoint.cpp Dumps.cpp Experience.cpp MovePractice.cpp Overhead.cpp
+    Checkpoint.cpp Dumps.cpp Experience.cpp MutationPractice.cpp Overhead.cpp
     Trainer.cpp Verdict.cpp
     LINK DLHybridAllocator DLHybridTorch)
 endif()

@@ -1,7 +1,7 @@
 #include "dlhybrid/Training/Trainer.h"
 
 #include "Checkpoint.h"
-#include "MovePractice.h"
+#include "MutationPractice.h"
 #include "Overhead.h"
 #include "Verdict.h"
 #include "dlhybrid/Allocator/Allocator.h"
@@ -27,8 +27,8 @@ constexpr unsigned RememberedRounds = 12;
 constexpr double ValidationNoise = 0.002;
 constexpr LearningOptions Imitation{/*Passes=*/12, /*Rate=*/1e-2F};
 constexpr LearningOptions Practice{/*Passes=*/4, /*Rate=*/5e-3F};
-constexpr LearningOptions FirstMoves{/*Passes=*/3, /*Rate=*/1e-2F};
-constexpr LearningOptions LaterMoves{/*Passes=*/3, /*Rate=*/2e-3F};
+constexpr LearningOptions FirstMutations{/*Passes=*/3, /*Rate=*/1e-2F};
+constexpr LearningOptions LaterMutations{/*Passes=*/3, /*Rate=*/2e-3F};
 /// The guide runs for about every node, and wider ones gained nothing.
 constexpr NetworkShape GuideShape{16, 64, GuideSchema.NodeFeatureCount,
                                   GuideSchema.CandidateFeatureCount};
@@ -226,7 +226,7 @@ Error Trainer::learnFromMemory() {
   return Error::success();
 }
 
-// Moves are cheap to make again, so none are kept from round to round.
+// Mutations are cheap to make again, so none are kept from round to round.
 Error Trainer::trainGuide() {
   if (!Options.WithGuide)
     return Error::success();
@@ -238,14 +238,14 @@ Error Trainer::trainGuide() {
           Drawn.size(),
           [&](size_t I) -> StringRef { return Split.ForGuide[Drawn[I]].Path; },
           [&](size_t I, const Problem &Input) {
-            Lessons[I] = practiceMoves(Input, State.Current, diceFor(I));
+            Lessons[I] = practiceMutations(Input, State.Current, diceFor(I));
           }))
     return Failure;
   std::shared_ptr<const Network> &Guide = State.Current.Guide;
   Guide = std::make_shared<Network>(
-      Guide ? study(*Guide, std::move(Lessons), LaterMoves)
+      Guide ? study(*Guide, std::move(Lessons), LaterMutations)
             : study(randomNetwork(GuideShape, Options.Seed), std::move(Lessons),
-                    FirstMoves));
+                    FirstMutations));
   return Error::success();
 }
 

@@ -28,10 +28,11 @@ struct AllocatorOptions {
   bool Simplest = false;
   /// Reports each phase to LLVM's timers.
   bool TimePhases = false;
-  /// Chooses the search's moves. Without one, a hand-written rule does.
+  /// Chooses the search's mutations. Without one, a hand-written rule does.
   Scorer *Guide = nullptr;
-  /// For training: is told what each chosen move gained, less the work that it
-  /// took, both in steps of work. A look ends after the move that it finds.
+  /// For training: is told what each chosen mutation gained, less the work that
+  /// it took, both in steps of work. A look ends after the mutation that it
+  /// finds.
   llvm::function_ref<void(float Profit)> AfterMove = nullptr;
 };
 

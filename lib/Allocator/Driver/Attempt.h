@@ -33,10 +33,10 @@ private:
   PieceId Impossible = NoId;
 };
 
-/// Whether a search from this total could end below Rival. It seldom gains a
+/// Whether a search from this total could end below Goal. It seldom gains a
 /// third. A total is negative if the plan drops more code than it adds.
-inline bool searchMayBeat(Cost Total, Cost Rival) {
-  return 3 * (Total - Rival) < std::abs(Total);
+inline bool searchMayBeat(Cost Total, Cost Goal) {
+  return 3 * (Total - Goal) < std::abs(Total);
 }
 
 } // namespace dlhybrid

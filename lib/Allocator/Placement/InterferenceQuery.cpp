@@ -112,11 +112,11 @@ void InterferenceQuery::add(PieceId Id, Estimate &Sum) {
   if (Owner.Scan != Scan) {
     Price Whole = Graph.Summaries[Part.Value].SpillPrice;
     Price Recolor = recolorLoss(Part.Value);
-    bool Moves = Recolor <= Whole;
-    Owner = {Scan, Moves ? 0 : Whole};
+    bool CanMove = Recolor <= Whole;
+    Owner = {Scan, CanMove ? 0 : Whole};
     ++Sum.Values;
-    Sum.Movable += Moves;
-    Sum.Loss += Moves ? Recolor : 0;
+    Sum.Movable += CanMove;
+    Sum.Loss += CanMove ? Recolor : 0;
   }
   Price Loss = OperandRisk * Part.Weight;
   if (Part.Gaps != NoId) {

@@ -10,7 +10,7 @@ namespace dlhybrid {
 class InterferenceQuery {
 public:
   struct Estimate {
-    /// About what the blockers would lose by giving way.
+    /// About what the holders would lose by giving way.
     Price Loss = 0;
     uint32_t Values = 0;
     /// How many of them have another register to go to.
@@ -26,7 +26,7 @@ public:
   /// The same for everything that a lane holds.
   Estimate estimateLane(unsigned BankIndex, unsigned Lane, Price Limit);
 
-  /// Appends the blocking pieces, some perhaps twice.
+  /// Appends the holders, some perhaps twice.
   void collect(ValueId Id, llvm::ArrayRef<Span> Zone, Color Which,
                llvm::SmallVectorImpl<PieceId> &Found) const;
 

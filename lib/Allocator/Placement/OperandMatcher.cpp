@@ -11,44 +11,44 @@ PieceId OperandMatcher::makeRoom(llvm::ArrayRef<PieceId> Pieces,
                                  LaneMask Banned,
                                  llvm::SmallVectorImpl<PieceId> &Moved) {
   Touched = &Moved;
-  PieceId Homeless = NoId;
+  PieceId Unmatched = NoId;
   for (PieceId Id : Pieces) {
     if (State.canBeInMemory(State.Graph.Pieces[Id]))
       continue;
     // Trying each lane once finds any matching of single lanes at one point.
     // Tuples, and operands at different points, need backtracking.
-    bool IsSeated = false;
+    bool IsMatched = false;
     for (bool Thorough : {false, true}) {
       Backtracks = Thorough;
       StepsLeft = MaxMatchingSteps;
       LaneMask Taken = Banned;
-      IsSeated = IsSeated || seat(Id, Taken);
+      IsMatched = IsMatched || match(Id, Taken);
     }
-    if (!IsSeated) {
-      Homeless = Id;
+    if (!IsMatched) {
+      Unmatched = Id;
       break;
     }
   }
   for (PieceId Id : Pieces)
     State.set(Id, Place());
-  return Homeless;
+  return Unmatched;
 }
 
 Price OperandMatcher::lossAt(PieceId Id, Color Which) const {
   const PieceGraph &Graph = State.Graph;
   const Piece &Part = Graph.Pieces[Id];
   llvm::SmallVector<PieceId, 4> InTheWay;
-  Scan.collect(Part.Value, Graph.spansOf(Part), Which, InTheWay);
+  Query.collect(Part.Value, Graph.spansOf(Part), Which, InTheWay);
   Price Loss = State.costOfPiece(Id, {Which, false});
   if (State.unsavedColors(Part.Value) & bitAt(Which))
     Loss += std::max<Cost>(State.costOfSaving(Part.Bank, 1), 0);
   for (PieceId Other : InTheWay)
-    Loss += State.canBeInMemory(Graph.Pieces[Other]) ? Scan.spillLoss(Other)
+    Loss += State.canBeInMemory(Graph.Pieces[Other]) ? Query.spillLoss(Other)
                                                      : Forbidden;
   return Loss;
 }
 
-bool OperandMatcher::seat(PieceId Id, LaneMask &Taken) {
+bool OperandMatcher::match(PieceId Id, LaneMask &Taken) {
   const Piece &Part = State.Graph.Pieces[Id];
   const ClassColors &Colors = State.Graph.classColorsOf(Part.Value);
   if (ColorMask Free = State.freeColors(Part) & ~Colors.colorsTouching(Taken)) {
@@ -70,9 +70,9 @@ bool OperandMatcher::seat(PieceId Id, LaneMask &Taken) {
     if (!Backtracks)
       Taken |= Colors.lanesOf(Which);
     Path.push_back(Id);
-    bool IsSeated = seatAt(Id, Which, Taken);
+    bool IsMatched = matchAt(Id, Which, Taken);
     Path.pop_back();
-    if (IsSeated)
+    if (IsMatched)
       return true;
     State.rollBack(Checkpoint);
     Touched->truncate(TouchedCount);
@@ -80,11 +80,11 @@ bool OperandMatcher::seat(PieceId Id, LaneMask &Taken) {
   return false;
 }
 
-bool OperandMatcher::seatAt(PieceId Id, Color Which, LaneMask &Taken) {
+bool OperandMatcher::matchAt(PieceId Id, Color Which, LaneMask &Taken) {
   const PieceGraph &Graph = State.Graph;
   const Piece &Part = Graph.Pieces[Id];
-  llvm::SmallVector<PieceId, 4> InTheWay, Homeless;
-  Scan.collect(Part.Value, Graph.spansOf(Part), Which, InTheWay);
+  llvm::SmallVector<PieceId, 4> InTheWay, Unmatched;
+  Query.collect(Part.Value, Graph.spansOf(Part), Which, InTheWay);
   if (llvm::any_of(InTheWay,
                    [&](PieceId Other) { return is_contained(Path, Other); }))
     return false;
@@ -96,12 +96,12 @@ bool OperandMatcher::seatAt(PieceId Id, Color Which, LaneMask &Taken) {
       moveTo(Other, Place::memory());
     } else {
       State.set(Other, Place());
-      Homeless.push_back(Other);
+      Unmatched.push_back(Other);
     }
   }
   moveTo(Id, {Which, false});
-  return llvm::all_of(Homeless,
-                      [&](PieceId Other) { return seat(Other, Taken); });
+  return llvm::all_of(Unmatched,
+                      [&](PieceId Other) { return match(Other, Taken); });
 }
 
 // What follows a read inside its instruction cannot stay in another register.

@@ -12,8 +12,8 @@ namespace dlhybrid {
 /// matching among them.
 class OperandMatcher {
 public:
-  OperandMatcher(Assignment &State, InterferenceQuery &Scan)
-      : State(State), Scan(Scan) {}
+  OperandMatcher(Assignment &State, InterferenceQuery &Query)
+      : State(State), Query(Query) {}
 
   /// Makes room for an unplaced window, and appends the pieces that it moved.
   /// Returns the piece for which there is no room, or NoId.
@@ -21,18 +21,18 @@ public:
                    llvm::SmallVectorImpl<PieceId> &Moved);
 
 private:
-  bool seat(PieceId Id, LaneMask &Taken);
-  bool seatAt(PieceId Id, Color Which, LaneMask &Taken);
+  bool match(PieceId Id, LaneMask &Taken);
+  bool matchAt(PieceId Id, Color Which, LaneMask &Taken);
   Price lossAt(PieceId Id, Color Which) const;
   void moveTo(PieceId Id, Place To);
 
   Assignment &State;
-  InterferenceQuery &Scan;
+  InterferenceQuery &Query;
   llvm::SmallVectorImpl<PieceId> *Touched = nullptr;
   /// Whether a lane that failed on one path may be tried on another.
   bool Backtracks = false;
-  /// The pieces whose seats are being cleared, which must keep them. A read and
-  /// a write may both get one lane.
+  /// The pieces whose registers are being cleared, which must keep them. A read
+  /// and a write may both get one lane.
   llvm::SmallVector<PieceId, 8> Path;
   unsigned StepsLeft = 0;
 };

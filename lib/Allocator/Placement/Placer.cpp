@@ -7,11 +7,11 @@ using llvm::ArrayRef;
 
 /// How far a window reaches past its seeds, in pieces.
 static constexpr size_t WindowMargin = 16;
-/// How many further values a move may disturb and place again.
+/// How many further values a mutation may disturb and place again.
 static constexpr size_t MaxKnockOns = 6;
 
 Placer::Placer(Assignment &State)
-    : State(State), Split(State), Scan(State), Seats(State, Scan),
+    : State(State), Split(State), Query(State), Matcher(State, Query),
       InWindow(State.Graph.Pieces.size()) {}
 
 Window Placer::windowAround(ArrayRef<PieceId> Seeds) {
@@ -55,9 +55,9 @@ PieceId Placer::place(ArrayRef<PieceId> Pieces,
   if (Split.place(Pieces))
     return NoId;
   LaneMask Banned = Split.Banned[State.Graph.Pieces[Pieces.front()].Bank];
-  if (PieceId Homeless = Seats.makeRoom(Pieces, Banned, Moved);
-      Homeless != NoId)
-    return Homeless;
+  if (PieceId Unmatched = Matcher.makeRoom(Pieces, Banned, Moved);
+      Unmatched != NoId)
+    return Unmatched;
   return Split.place(Pieces) ? NoId : Pieces.front();
 }
 

@@ -32,12 +32,12 @@ public:
 
   Assignment &State;
   Splitter Split;
-  InterferenceQuery Scan;
+  InterferenceQuery Query;
 
 private:
   void queueWindows(llvm::ArrayRef<PieceId> Seeds, size_t FirstPending);
 
-  OperandMatcher Seats;
+  OperandMatcher Matcher;
   std::vector<bool> InWindow;
   std::vector<Window> Queue;
 };

@@ -15,14 +15,14 @@ Splitter::Splitter(Assignment &State)
       State(State), Graph(State.Graph), NodeOf(Graph.Pieces.size(), NoId) {}
 
 void Splitter::describe(ArrayRef<PieceId> Pieces, bool IgnoreOthers) {
-  Labels.clear();
+  Choices.clear();
   Free.clear();
   for (auto [Index, Id] : llvm::enumerate(Pieces))
     NodeOf[Id] = Index;
   for (PieceId Id : Pieces) {
     const Piece &Part = Graph.Pieces[Id];
     Free.push_back(IgnoreOthers ? Part.Allowed : State.freeColors(Part));
-    PlacementProblem::Node &Node = Labels.addNode();
+    PlacementProblem::Node &Node = Choices.addNode();
     // A value that needs no store might as well count as stored.
     Node.MayBeStored = !Part.Writes;
     Node.MayBeUnstored =
@@ -46,15 +46,15 @@ void Splitter::describe(ArrayRef<PieceId> Pieces, bool IgnoreOthers) {
       PieceId Other = Joint.other(Id);
       if (NodeOf[Other] == NoId) {
         if (State.placeOf(Other).isPlaced())
-          Labels.addBorder(Joint, Joint.To == Id, State.placeOf(Other));
+          Choices.addBorder(Joint, Joint.To == Id, State.placeOf(Other));
       } else if (Other < Id) {
-        Labels.addEdge(Joint, Joint.To == Id, NodeOf[Other]);
+        Choices.addEdge(Joint, Joint.To == Id, NodeOf[Other]);
       }
     }
   }
   for (PieceId Id : Pieces)
     NodeOf[Id] = NoId;
-  State.addWork(Pieces.size() + Labels.linkCount() / 2);
+  State.addWork(Pieces.size() + Choices.linkCount() / 2);
 }
 
 bool Splitter::solve(ArrayRef<PieceId> Pieces, LaneMask Excluded,
@@ -64,10 +64,10 @@ bool Splitter::solve(ArrayRef<PieceId> Pieces, LaneMask Excluded,
   LaneMask CalleeSaved = Graph.Input.Banks[Colors.Class->Bank].CalleeSaved;
   ColorMask Usable = ~Colors.colorsTouching(Excluded);
   for (auto [Index, Mask] : llvm::enumerate(Free))
-    Labels.node(Index).Free = Mask & Usable;
+    Choices.node(Index).Free = Mask & Usable;
   Result.Places.resize(Pieces.size());
   PlacementProblem::Outcome Found =
-      Labels.solve(~Colors.colorsTouching(CalleeSaved), Result.Places);
+      Choices.solve(~Colors.colorsTouching(CalleeSaved), Result.Places);
   State.addWork(Found.Work);
   if (!Found.IsFeasible)
     return false;

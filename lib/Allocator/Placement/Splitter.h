@@ -47,7 +47,7 @@ private:
 
   Assignment &State;
   const PieceGraph &Graph;
-  PlacementProblem Labels;
+  PlacementProblem Choices;
   /// A piece's index in the window at hand, or NoId.
   std::vector<uint32_t> NodeOf;
   std::vector<ColorMask> Free;

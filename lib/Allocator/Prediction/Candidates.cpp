@@ -133,7 +133,7 @@ void CandidateFinder::addHeldColors(ValueId Id, Price Limit) {
     Color Best = bestOf(Held & Now.Colors);
     Held &= ~bitAt(Best);
     InterferenceQuery::Estimate InTheWay =
-        Work.Scan.estimate(Id, Zone, Best, Limit);
+        Work.Query.estimate(Id, Zone, Best, Limit);
     if (InTheWay.Loss < Limit)
       addColor(Id, Best, InTheWay);
   }
@@ -143,7 +143,7 @@ void CandidateFinder::addHeldColors(ValueId Id, Price Limit) {
   InterferenceQuery::Estimate Least{Limit};
   for (Color Each : BitsOf(Held)) {
     InterferenceQuery::Estimate InTheWay =
-        Work.Scan.estimate(Id, Zone, Each, Least.Loss);
+        Work.Query.estimate(Id, Zone, Each, Least.Loss);
     if (InTheWay.Loss < Least.Loss) {
       Least = InTheWay;
       Cheapest = Each;

@@ -106,7 +106,7 @@ void FeatureEncoder::encodeRegisters(ValueId Id, const Offer &Choices) {
 void FeatureEncoder::encodeForecast(ValueId Id, const Offer &Choices) {
   using namespace NodeFeature;
   const ValueSummary &Whole = State.Graph.Summaries[Id];
-  PressureForecast::View View = Ahead.pass(Id);
+  PressureForecast::View View = Forecast.pass(Id);
   NodeFeatures &Out = Encoded.Node;
   Out[Need] = againstStake(View.Need);
   Out[NeedPerSave] = balance(View.Need, State.Graph.SavePrice);

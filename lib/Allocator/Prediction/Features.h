@@ -79,7 +79,7 @@ static_assert(NodeFeature::Count == ColorSchema.NodeFeatureCount);
 class FeatureEncoder {
 public:
   FeatureEncoder(const Assignment &State, bool SearchFollows)
-      : State(State), Ahead(State.Graph) {
+      : State(State), Forecast(State.Graph) {
     Encoded.Node[NodeFeature::SearchFollows] = SearchFollows;
   }
 
@@ -94,7 +94,7 @@ private:
   float againstStake(Price Amount) const;
 
   const Assignment &State;
-  PressureForecast Ahead;
+  PressureForecast Forecast;
   unsigned Seen = 0;
   Price Stake = 1, Cheapest = 0;
   Step Encoded{};

@@ -22,8 +22,8 @@ void takeColor(Placer &Work, ValueId Id, Color Which, Prediction &Result) {
   Result.Colors[Id] = Which;
   if (!(State.freeColorsOfValue(Id) & bitAt(Which))) {
     llvm::SmallVector<PieceId, 16> Holders;
-    Work.Scan.collect(Id, State.Graph.spansOf(State.Graph.Summaries[Id]), Which,
-                      Holders);
+    Work.Query.collect(Id, State.Graph.spansOf(State.Graph.Summaries[Id]),
+                       Which, Holders);
     for (PieceId Each : Holders) {
       if (!State.placeOf(Each).isPlaced())
         continue;

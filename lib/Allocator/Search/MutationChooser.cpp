@@ -41,14 +41,14 @@ MutationChooser::Outcome MutationChooser::offerMutation(Describer Describe,
   if (Result == Outcome::Passed)
     Encoder.rememberPass();
   else
-    Encoder.rememberMove(Result == Outcome::Gained);
+    Encoder.rememberMutation(Result == Outcome::Gained);
   return Result;
 }
 
 bool MutationChooser::offerLook(Describer Describe, Maker Look) {
   uint64_t Before = MutationsOffered;
   bool Looked = offer(Describe, Look) != Outcome::Passed;
-  // A look that finds no move is as good as a pass.
+  // A look that finds no mutation is as good as a pass.
   if (Looked && MutationsOffered == Before)
     Encoder.rememberPass();
   return Looked;

@@ -7,13 +7,13 @@
 
 namespace dlhybrid {
 
-/// Lets the guide choose one of the moves on offer, or none. Without a guide
-/// the first is taken.
+/// Lets the guide choose one of the mutations on offer, or none. Without a
+/// guide the first is taken.
 class MutationChooser {
 public:
   /// Describes the offer. It is called only if there is a guide.
   using Describer = llvm::function_ref<const Step &(MutationEncoder &)>;
-  /// Makes the move with this index.
+  /// Makes the mutation with this index.
   using Maker = llvm::function_ref<void(unsigned)>;
 
   enum class Outcome : uint8_t { Passed, Failed, Gained };
@@ -24,8 +24,8 @@ public:
 
   Outcome offerMutation(Describer Describe, Maker Make);
 
-  /// Offers to look for moves, which Look then offers in turn. Returns whether
-  /// the guide wanted to.
+  /// Offers to look for mutations, which Look then offers in turn. Returns
+  /// whether the guide wanted to.
   bool offerLook(Describer Describe, Maker Look);
 
 private:

@@ -7,14 +7,14 @@ using llvm::ArrayRef;
 static void countUp(uint8_t &Counter) { Counter += Counter < UINT8_MAX; }
 
 MutationEncoder::MutationEncoder(Placer &Work, Price PriceOfWork)
-    : State(Work.State), Graph(State.Graph), Scan(Work.Scan),
+    : State(Work.State), Graph(State.Graph), Query(Work.Query),
       PriceOfWork(PriceOfWork), Histories(Graph.Summaries.size()) {}
 
 float MutationEncoder::againstStake(Price Amount) const {
   return relativeTo(Stake, Amount);
 }
 
-void MutationEncoder::rememberMove(bool Gained) {
+void MutationEncoder::rememberMutation(bool Gained) {
   LastGained = Gained;
   if (Gained)
     Failures = 0;
@@ -48,7 +48,7 @@ void MutationEncoder::begin(unsigned Kind, unsigned BankIndex, Price AtStake) {
   Out[LastSave] = againstStake(-State.costOfSaving(BankIndex, -1));
   Out[UnsavedLanes] = compress(llvm::popcount(State.unsavedLanes(BankIndex)));
   Encoded.CandidateCount = 0;
-  addMove({})[MutationFeature::IsPass] = 1;
+  addCandidate({})[MutationFeature::IsPass] = 1;
 }
 
 void MutationEncoder::encodeValue(ValueId Id, Cost Regret) {
@@ -118,7 +118,7 @@ void MutationEncoder::encodeZone(ArrayRef<PieceId> Zone) {
 }
 
 CandidateFeatures &
-MutationEncoder::addMove(InterferenceQuery::Estimate InTheWay) {
+MutationEncoder::addCandidate(InterferenceQuery::Estimate InTheWay) {
   CandidateFeatures &Out = Encoded.Candidates[Encoded.CandidateCount++] = {};
   Out[MutationFeature::Loss] = againstStake(InTheWay.Loss);
   Out[MutationFeature::Holders] = compress(InTheWay.Values);
@@ -128,37 +128,39 @@ MutationEncoder::addMove(InterferenceQuery::Estimate InTheWay) {
 
 void MutationEncoder::addZoneMutation(ArrayRef<PieceId> Zone,
                                       ArrayRef<Span> Spans,
-                                      const Proposal &Move, Price NewCopies) {
+                                      const Proposal &Proposed,
+                                      Price NewCopies) {
   using namespace MutationFeature;
   Price Won = 0, AtRisk = 0, Lost = NewCopies, Border = 0;
   for (PieceId Id : Zone) {
     const Piece &Part = Graph.Pieces[Id];
     Place At = State.placeOf(Id);
-    if (At.Where == Move.Which)
+    if (At.Where == Proposed.Which)
       continue;
     for (LinkId Index : Graph.linksOf(Part))
-      if (State.placeOf(Graph.Links[Index].other(Id)).Where == Move.Which)
+      if (State.placeOf(Graph.Links[Index].other(Id)).Where == Proposed.Which)
         Border += Part.Weight;
     if (Part.Affinity == NoId)
       continue;
     const Affinity &Copy = Graph.Affinities[Part.Affinity];
     ColorMask Wanted = State.wantedColors(Part);
-    if (Wanted & bitAt(Move.Which))
+    if (Wanted & bitAt(Proposed.Which))
       Won += Copy.Copy;
     else if (At.isRegister() && (Wanted & bitAt(At.Where)))
       (Copy.Partner == NoId ? Lost : AtRisk) += Copy.Copy;
   }
   State.addWork(Zone.size() / 4);
   const Piece &First = Graph.Pieces[Zone.front()];
-  CandidateFeatures &Out = addMove(Move.InTheWay);
-  Out[IsCalleeSaved] = (Graph.classColorsOf(First.Value).lanesOf(Move.Which) &
-                        Graph.Input.Banks[First.Bank].CalleeSaved) != 0;
+  CandidateFeatures &Out = addCandidate(Proposed.InTheWay);
+  Out[IsCalleeSaved] =
+      (Graph.classColorsOf(First.Value).lanesOf(Proposed.Which) &
+       Graph.Input.Banks[First.Bank].CalleeSaved) != 0;
   Out[CopiesWon] = againstStake(Won);
   Out[CopiesAtRisk] = againstStake(AtRisk);
   Out[CopiesLost] = againstStake(Lost);
   Out[BorderWeight] = againstStake(Border);
   this->Holders.clear();
-  Scan.collect(First.Value, Spans, Move.Which, this->Holders);
+  Query.collect(First.Value, Spans, Proposed.Which, this->Holders);
   encodeHolders(Zone.size(), Out);
 }
 
@@ -179,7 +181,7 @@ void MutationEncoder::encodeHolders(size_t OwnPieces,
     if (IsStuck && Part.needsRegister())
       Operand = std::max(Operand, Part.Weight);
     else if (IsStuck)
-      Gap = std::max(Gap, Scan.spillLoss(Id));
+      Gap = std::max(Gap, Query.spillLoss(Id));
     Calls += Part.CrossesClobber ? Part.Weight : 0;
     if (Part.Affinity != NoId &&
         (State.wantedColors(Part) & bitAt(State.placeOf(Id).Where)))
@@ -199,7 +201,7 @@ const Step &MutationEncoder::encodeSplit(ValueId Id, Cost Regret) {
   begin(SpotFeature::IsSplit, Graph.classColorsOf(Id).Class->Bank, Regret);
   encodeValue(Id, Regret);
   encodeZone(wholeValue(Graph, Id));
-  addMove({});
+  addCandidate({});
   return Encoded;
 }
 
@@ -211,7 +213,7 @@ const Step &MutationEncoder::encodeLook(PieceId Spot, unsigned Attempt,
   ColorMask Wanted =
       State.placeOf(Spot).isRegister() ? colorsToJoin(State, Spot) : 0;
   if (!Wanted) {
-    addMove({});
+    addCandidate({});
     return Encoded;
   }
   const Piece &Part = Graph.Pieces[Spot];
@@ -219,18 +221,18 @@ const Step &MutationEncoder::encodeLook(PieceId Spot, unsigned Attempt,
   Color Which = *BitsOf(Wanted);
   bool AllCanFollow = Graph.Summaries[Part.Value].Allowed & bitAt(Which);
   addZoneMutation(Spot, Spans,
-                  {Which, Scan.estimate(Part.Value, Spans, Which, Forbidden)},
+                  {Which, Query.estimate(Part.Value, Spans, Which, Forbidden)},
                   AllCanFollow ? 0 : Part.Weight);
   return Encoded;
 }
 
 const Step &MutationEncoder::encodeMend(PieceId Spot, unsigned Attempt,
                                         Cost Regret,
-                                        const ZoneMutations &Moves) {
+                                        const ZoneMutations &Zones) {
   encodeSpot(Spot, looksAtCopy(State, Spot, Attempt), Attempt, Regret);
-  encodeZone(Moves.zone());
-  for (const Proposal &Each : Moves.proposals())
-    addZoneMutation(Moves.zone(), Moves.zoneSpans(), Each, Moves.newCopies());
+  encodeZone(Zones.zone());
+  for (const Proposal &Each : Zones.proposals())
+    addZoneMutation(Zones.zone(), Zones.zoneSpans(), Each, Zones.newCopies());
   return Encoded;
 }
 
@@ -241,8 +243,8 @@ const Step &MutationEncoder::encodeSavingFewer(unsigned BankIndex,
       againstStake(-State.costOfSaving(BankIndex, -2));
   for (const Proposal &Each : Lanes) {
     Holders.clear();
-    Scan.collectLane(BankIndex, Each.Which, Holders);
-    encodeHolders(0, addMove(Each.InTheWay));
+    Query.collectLane(BankIndex, Each.Which, Holders);
+    encodeHolders(0, addCandidate(Each.InTheWay));
   }
   return Encoded;
 }
@@ -263,8 +265,8 @@ const Step &MutationEncoder::encodeSavingMore(unsigned BankIndex,
     Crossing += Graph.Summaries[Id].CrossesClobber ? State.costOf(Id) : 0;
   }
   CandidateFeatures &Out =
-      addMove({static_cast<Price>(State.costOfSaving(BankIndex, 2)),
-               static_cast<uint32_t>(Costly.size())});
+      addCandidate({static_cast<Price>(State.costOfSaving(BankIndex, 2)),
+                    static_cast<uint32_t>(Costly.size())});
   Out[MutationFeature::Size] = compress(Pieces / 8.0F);
   Out[MutationFeature::HolderCallWeight] = againstStake(Crossing);
   Out[MutationFeature::HolderCosts] = againstStake(Costs);

@@ -10,7 +10,7 @@
 namespace dlhybrid {
 
 /// The spot to mend, its value and its zone. Prices are relative to the stake,
-/// which is about what a move could gain.
+/// which is about what a mutation could gain.
 namespace SpotFeature {
 enum : unsigned {
   IsSplit,
@@ -49,7 +49,7 @@ enum : unsigned {
 };
 } // namespace SpotFeature
 
-/// The register that a move clears, and the pieces that it pushes out.
+/// The register that a mutation clears, and the pieces that it pushes out.
 namespace MutationFeature {
 enum : unsigned {
   IsPass,
@@ -75,24 +75,24 @@ enum : unsigned {
 static_assert(SpotFeature::Count == GuideSchema.NodeFeatureCount);
 static_assert(MutationFeature::Count == GuideSchema.CandidateFeatureCount);
 
-/// Describes the moves on offer. The first candidate is always to pass.
+/// Describes the mutations on offer. The first candidate is always to pass.
 class MutationEncoder {
 public:
   /// PriceOfWork is what one step of the search must gain to be worth it.
   MutationEncoder(Placer &Work, Price PriceOfWork);
 
   const Step &encodeSplit(ValueId Id, Cost Regret);
-  /// The move is to look for a zone and its registers.
+  /// The mutation is to look for a zone and its registers.
   const Step &encodeLook(PieceId Spot, unsigned Attempt, Cost Regret);
   const Step &encodeMend(PieceId Spot, unsigned Attempt, Cost Regret,
-                         const ZoneMutations &Moves);
+                         const ZoneMutations &Zones);
   const Step &encodeSavingFewer(unsigned BankIndex,
                                 llvm::ArrayRef<Proposal> Lanes);
   const Step &encodeSavingMore(unsigned BankIndex,
                                llvm::ArrayRef<ValueId> Costly, Cost Regrets);
 
   /// These tell what became of the last offer.
-  void rememberMove(bool Gained);
+  void rememberMutation(bool Gained);
   void rememberPass();
 
 private:
@@ -105,15 +105,15 @@ private:
   void encodeValue(ValueId Id, Cost Regret);
   void encodeSpot(PieceId Spot, bool IsCopy, unsigned Attempt, Cost Regret);
   void encodeZone(llvm::ArrayRef<PieceId> Zone);
-  CandidateFeatures &addMove(InterferenceQuery::Estimate InTheWay);
+  CandidateFeatures &addCandidate(InterferenceQuery::Estimate InTheWay);
   void addZoneMutation(llvm::ArrayRef<PieceId> Zone, llvm::ArrayRef<Span> Spans,
-                       const Proposal &Move, Price NewCopies);
+                       const Proposal &Proposed, Price NewCopies);
   void encodeHolders(size_t OwnPieces, CandidateFeatures &Out) const;
   float againstStake(Price Amount) const;
 
   const Assignment &State;
   const PieceGraph &Graph;
-  InterferenceQuery &Scan;
+  InterferenceQuery &Query;
   Price PriceOfWork;
   Price Stake = 1;
   Step Encoded{};

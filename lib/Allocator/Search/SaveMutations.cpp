@@ -20,7 +20,7 @@ LaneMask savedLanes(const Assignment &State, unsigned BankIndex) {
 bool vacate(Placer &Work, unsigned BankIndex, unsigned Lane, Cost Limit) {
   Assignment &State = Work.State;
   llvm::SmallVector<PieceId, 64> Holders;
-  Work.Scan.collectLane(BankIndex, Lane, Holders);
+  Work.Query.collectLane(BankIndex, Lane, Holders);
   llvm::SaveAndRestore Ban(Work.Split.Banned[BankIndex],
                            State.unsavedLanes(BankIndex) | bitAt(Lane));
   return Work.replace(Holders, Limit);
@@ -50,7 +50,8 @@ Shortlist dlhybrid::idlestSavedLanes(Placer &Work, unsigned BankIndex,
                                      unsigned Count) {
   Shortlist Idlest(Count, MaxEstimatedLoss * Work.State.Graph.SavePrice);
   for (Color Lane : BitsOf(savedLanes(Work.State, BankIndex)))
-    Idlest.add({Lane, Work.Scan.estimateLane(BankIndex, Lane, Idlest.limit())});
+    Idlest.add(
+        {Lane, Work.Query.estimateLane(BankIndex, Lane, Idlest.limit())});
   return Idlest;
 }
 

@@ -1,8 +1,8 @@
-// Moves that change how many callee-saved registers are in use.
+// Mutations that change how many callee-saved registers are in use.
 //
 // Many values share a saved register, so no one of them can tell whether it
-// pays. Registers are saved in pairs, or pad the stack in pairs, so each move
-// goes on to a second register before it gives up.
+// pays. Registers are saved in pairs, or pad the stack in pairs, so each
+// mutation goes on to a second register before it gives up.
 #ifndef DLHYBRID_LIB_ALLOCATOR_SEARCH_SAVEMUTATIONS_H
 #define DLHYBRID_LIB_ALLOCATOR_SEARCH_SAVEMUTATIONS_H
 

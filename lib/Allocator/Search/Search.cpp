@@ -11,7 +11,7 @@ using namespace dlhybrid;
 
 namespace {
 
-/// A move of equal cost is kept, since it may open the way for another.
+/// A mutation of equal cost is kept, since it may open the way for another.
 constexpr Cost EqualCost = 0;
 
 /// Lets a small function finish its search.
@@ -24,8 +24,8 @@ Price priceOfInstructions(const PieceGraph &Graph, float Count) {
   return Count * CostOfFunction / (Graph.Input.instructionCount() + 1);
 }
 
-/// Mends the costliest spot first, until none promises enough. Only moves that
-/// do not raise the total are kept.
+/// Mends the costliest spot first, until none promises enough. Only mutations
+/// that do not raise the total are kept.
 class Search {
 public:
   Search(Placer &Work, const AllocatorOptions &Options,
@@ -56,7 +56,7 @@ private:
   const PieceGraph &Graph;
   const SearchLimits &Bounds;
   AllocatorStatistics &Statistics;
-  ZoneMutations Moves;
+  ZoneMutations Zones;
   MutationChooser Chooser;
   uint64_t Budget;
   Cost LeastPromise;
@@ -71,7 +71,7 @@ private:
 Search::Search(Placer &Work, const AllocatorOptions &Options,
                AllocatorStatistics &Statistics)
     : Work(Work), State(Work.State), Graph(State.Graph),
-      Bounds(limitsFor(Options)), Statistics(Statistics), Moves(Work, Bounds),
+      Bounds(limitsFor(Options)), Statistics(Statistics), Zones(Work, Bounds),
       Chooser(Work, Options,
               priceOfInstructions(Graph, Bounds.GainForWork / 1000)),
       Budget(State.work() +
@@ -210,21 +210,21 @@ void Search::mend(PieceId Id) {
   unsigned Attempt = Attempts[Id];
   Cost Regret = regretOf(Graph.Pieces[Id].Value);
   auto Look = [&](unsigned) {
-    Moves.propose(Id, Attempt);
-    // The same move would come up again for the zone's other spots.
-    for (PieceId Each : Moves.zone())
+    Zones.propose(Id, Attempt);
+    // The same mutation would come up again for the zone's other spots.
+    for (PieceId Each : Zones.zone())
       if (Attempts[Each] == Attempt &&
           State.placeOf(Each).Where == State.placeOf(Id).Where &&
           (Each == Id || Attempt || !State.placeOf(Id).isRegister()))
         ++Attempts[Each];
-    if (Moves.proposals().empty())
+    if (Zones.proposals().empty())
       return;
     offer(
         [&](MutationEncoder &Encoder) -> const Step & {
-          return Encoder.encodeMend(Id, Attempt, Regret, Moves);
+          return Encoder.encodeMend(Id, Attempt, Regret, Zones);
         },
         [&](unsigned Index) {
-          Work.tryReplacing(Moves.seedsFor(Moves.proposals()[Index].Which),
+          Work.tryReplacing(Zones.seedsFor(Zones.proposals()[Index].Which),
                             EqualCost);
         });
   };
@@ -249,7 +249,7 @@ bool Search::mendSpots() {
   return State.total() < Before;
 }
 
-/// Makes a move whatever it costs. Returns whether it could.
+/// Makes a mutation whatever it costs. Returns whether it could.
 bool Search::disturb() {
   std::vector<ValueId> Costly = costlyValues();
   unsigned Kind = Dice.below(4);
@@ -274,7 +274,7 @@ bool Search::disturb() {
       Spot = Each;
     }
   State.addWork(Graph.pieceCount(Id));
-  llvm::ArrayRef<PieceId> Seeds = Moves.proposeAtRandom(Spot);
+  llvm::ArrayRef<PieceId> Seeds = Zones.proposeAtRandom(Spot);
   return !Seeds.empty() && Work.replace(Seeds, Placer::NoLimit);
 }
 

@@ -21,22 +21,22 @@ struct SearchLimits {
   unsigned Sweeps;
   /// How many fruitless escapes from a local optimum in a row end the search.
   unsigned Escapes;
-  /// The most registers on offer for one move.
+  /// The most registers on offer for one mutation.
   unsigned Proposals;
-  /// A spill is mended if the blockers' estimated loss, which errs on the high
+  /// A spill is mended if the holders' estimated loss, which errs on the high
   /// side, is within this many times the gain.
   float Optimism;
   /// What a guide should ask of a thousand steps.
   float GainForWork;
 };
 
-/// The hand-written rule makes every move that these limits let through.
+/// The hand-written rule makes every mutation that these limits let through.
 constexpr SearchLimits LimitsOfRule[MaxEffort] = {
     {50, 0.4F, 0.15F, 6, 1, 0, 1, 3, 1},
     {250, 0.05F, 0.4F, 10, 1, 6, 1, 3, 1},
     {1000, 0.01F, 0.5F, 20, 1, 40, 1, 3, 1}};
 
-/// A guide passes over most moves, so it can be offered many more.
+/// A guide passes over most mutations, so it can be offered many more.
 constexpr SearchLimits LimitsOfGuide[MaxEffort] = {
     {50, 0.15F, 0.4F, 10, 1, 0, 3, 6, 0.07F},
     {250, 0.02F, 0.6F, 10, 2, 10, 3, 10, 0.015F},

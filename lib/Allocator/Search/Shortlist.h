@@ -13,7 +13,7 @@ struct Proposal {
   InterferenceQuery::Estimate InTheWay;
 };
 
-/// The few proposals whose blockers lose least, the best first.
+/// The few proposals whose holders lose least, the best first.
 class Shortlist {
 public:
   Shortlist() = default;

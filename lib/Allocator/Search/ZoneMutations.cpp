@@ -99,11 +99,11 @@ void ZoneMutations::chooseForCopy(PieceId Id, ColorMask Wanted) {
   if (NewCopies >= zoneBlame())
     return;
   mergeZoneSpans();
-  // InterferenceQuery often just swap registers, so no estimate rules the move
+  // The holders often just swap registers, so no estimate rules the mutation
   // out.
   Best = Shortlist(1, Forbidden);
   ValueId Owner = Graph.Pieces[Id].Value;
-  Best.add({Which, Work.Scan.estimate(Owner, ZoneSpans, Which, Best.limit())});
+  Best.add({Which, Work.Query.estimate(Owner, ZoneSpans, Which, Best.limit())});
 }
 
 // The zone is the stay in memory with the operands at its ends, or if IsWide
@@ -135,7 +135,7 @@ void ZoneMutations::chooseForSpill(PieceId Id, unsigned Attempt) {
   for (Color Each : BitsOf(Colors)) {
     float Noise = Attempt < 2 ? 1 : 0.5F + Dice.fraction();
     InterferenceQuery::Estimate InTheWay =
-        Work.Scan.estimate(Part.Value, ZoneSpans, Each, Best.limit() / Noise);
+        Work.Query.estimate(Part.Value, ZoneSpans, Each, Best.limit() / Noise);
     InTheWay.Loss *= Noise;
     Best.add({Each, InTheWay});
   }
@@ -153,12 +153,12 @@ llvm::ArrayRef<PieceId> ZoneMutations::seedsFor(Color Which) {
     if (Partner != NoId && (State.wantedColors(Part) & bitAt(At.Where)))
       Seeds.push_back(Partner);
   }
-  size_t FirstBlocker = Seeds.size();
-  Work.Scan.collect(Graph.Pieces[Zone.front()].Value, ZoneSpans, Which, Seeds);
+  size_t FirstHolder = Seeds.size();
+  Work.Query.collect(Graph.Pieces[Zone.front()].Value, ZoneSpans, Which, Seeds);
   auto Rank = [&](PieceId Id) {
     return std::pair(-Graph.Summaries[Graph.Pieces[Id].Value].SpillPrice, Id);
   };
-  std::sort(Seeds.begin() + FirstBlocker, Seeds.end(),
+  std::sort(Seeds.begin() + FirstHolder, Seeds.end(),
             [&](PieceId A, PieceId B) { return Rank(A) < Rank(B); });
   return Seeds;
 }

@@ -1,4 +1,4 @@
-#include "MovePractice.h"
+#include "MutationPractice.h"
 
 #include "dlhybrid/Allocator/Allocator.h"
 #include "dlhybrid/Model/Kernel.h"
@@ -9,7 +9,7 @@ using namespace dlhybrid;
 
 namespace {
 
-constexpr float ChanceOfRandomMove = 0.2F;
+constexpr float ChanceOfRandomMutation = 0.2F;
 /// In steps of work. A few huge gains must not drown the rest.
 constexpr float MostProfit = 100000;
 constexpr float ProfitPerWeight = 1000;
@@ -27,7 +27,7 @@ public:
   void score(const Step &Input, Scores &Output) override {
     if (Policy)
       Policy->score(Input, Output);
-    if (!Policy || Dice.fraction() < ChanceOfRandomMove) {
+    if (!Policy || Dice.fraction() < ChanceOfRandomMutation) {
       Output.fill(0);
       Output[1 + Dice.below(Input.CandidateCount - 1)] = 1;
     }
@@ -42,7 +42,7 @@ public:
     Result.Nodes.push_back(Input.Node);
   }
 
-  void finishMove(float Profit) {
+  void finishMutation(float Profit) {
     Preference &Made = Result.Preferences[UnderWay.back()];
     UnderWay.pop_back();
     Made.Weight = std::abs(std::min(Profit, MostProfit)) / ProfitPerWeight;
@@ -54,24 +54,24 @@ public:
 private:
   std::unique_ptr<Scorer> Policy;
   Random Dice;
-  /// The preferences of a look and of the move that it has found.
+  /// The preferences of a look and of the mutation that it has found.
   std::vector<size_t> UnderWay;
 };
 
 } // namespace
 
-Lesson dlhybrid::practiceMoves(const Problem &Input, const Network &Net,
-                               Random Dice) {
-  // The deeper searches ask less of a move, and take far longer.
+Lesson dlhybrid::practiceMutations(const Problem &Input, const Network &Net,
+                                   Random Dice) {
+  // The deeper searches ask less of a mutation, and take far longer.
   constexpr unsigned DrawsPerDeepSearch = 16;
   AllocatorOptions Options;
   Options.Effort = DefaultEffort + (Dice.below(DrawsPerDeepSearch) == 0);
   std::unique_ptr<Scorer> Predictor = createKernelScorer(Net);
   ExploringGuide Guide(Net, Dice);
-  auto FinishMove = [&](float Profit) { Guide.finishMove(Profit); };
+  auto FinishMutation = [&](float Profit) { Guide.finishMutation(Profit); };
   Options.Predictor = Predictor.get();
   Options.Guide = &Guide;
-  Options.AfterMove = FinishMove;
+  Options.AfterMove = FinishMutation;
   allocate(Input, Options);
   return std::move(Guide.Result);
 }
