@@ -1,5 +1,6 @@
 #include "dlhybrid/Allocator/ProblemFile.h"
 #include "dlhybrid/Allocator/Solver.h"
+#include "dlhybrid/Allocator/TextForm.h"
 #include "dlhybrid/GraphFormats/Drawing.h"
 #include "dlhybrid/Replay/Drawing.h"
 #include "dlhybrid/Replay/Report.h"
@@ -45,6 +46,10 @@ cl::opt<bool> Json("json", cl::cat(Category),
                    cl::desc("Print a line of JSON for each row"));
 cl::opt<bool> TotalOnly("total", cl::cat(Category),
                         cl::desc("Print only the total"));
+cl::opt<bool>
+    PrintText("print", cl::cat(Category),
+              cl::desc("Print each problem and its plan as text, in place of "
+                       "the table. The text is an input too"));
 cl::opt<std::string>
     GraphPath("draw-graph", cl::cat(Category), cl::value_desc("file"),
               cl::desc("Draw one function's interference graph, as NAME.dot "
@@ -67,6 +72,8 @@ Error checkOptions() {
                              Effort.getValue(), MaxEffort);
   if (ModelPath.getNumOccurrences() && Predictor != PredictorKind::Lstm)
     return createStringError("--model applies only to --predictor=lstm");
+  if (PrintText && (Json || TotalOnly))
+    return createStringError("--print cannot go with --json or --total");
   if (GraphPath.getNumOccurrences() && !hasExtension(GraphPath, ".svg") &&
       !hasExtension(GraphPath, ".dot") && !hasExtension(GraphPath, ".gv"))
     return createStringError("--draw-graph=" + GraphPath +
@@ -98,7 +105,8 @@ public:
       for (const std::string &File : Files)
         note(replay(File));
     }
-    Report.finish();
+    if (!PrintText)
+      Report.finish();
     if (Replayed)
       draw();
     else if (!Status)
@@ -119,6 +127,9 @@ private:
     Expected<Problem> Task = readProblem(File);
     if (!Task || !isWanted(Task->Name))
       return Task.takeError();
+    // A report of a crash needs the problem most.
+    if (PrintText)
+      (outs() << printProblem(*Task)).flush();
     AllocatorOptions Options;
     Options.Effort = Effort;
     std::clock_t Start = std::clock();
@@ -130,9 +141,13 @@ private:
       return fileError(File, "the instruction at position " +
                                  Twine(Task->Operands[Outcome->Impossible].At) +
                                  " needs more registers than there are");
-    Figures Row = countFigures(*Task, *Outcome);
-    Row.Seconds = Seconds;
-    Report.add(File, *Task, Row);
+    if (PrintText) {
+      outs() << printPlan(*Task, Outcome->Result);
+    } else {
+      Figures Row = countFigures(*Task, *Outcome);
+      Row.Seconds = Seconds;
+      Report.add(File, *Task, Row);
+    }
     ++Replayed;
     LastTask = std::move(*Task);
     LastPlan = std::move(Outcome->Result);

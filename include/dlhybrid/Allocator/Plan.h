@@ -37,6 +37,9 @@ struct Plan {
   /// Sorted by value.
   std::vector<Stay> Stays;
   Cost Total = 0;
+  /// The block in which the plan expects the prologue. It dominates every use
+  /// of a slot or a callee-saved register.
+  BlockId Prologue = 0;
 };
 
 } // namespace dlhybrid

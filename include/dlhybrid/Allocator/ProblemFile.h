@@ -12,10 +12,11 @@ constexpr llvm::StringLiteral ProblemFileExtension = ".dlhp";
 
 std::string serializeProblem(const Problem &Input);
 
-/// Whether the bytes begin like a dump of any version.
+/// Whether the bytes begin like a dump of any version, or like the text form.
 bool looksLikeProblem(llvm::StringRef Bytes);
 
-/// Path is only for errors. What it returns is safe to allocate.
+/// Reads either form. Path is only for errors. What it returns is safe to
+/// allocate.
 llvm::Expected<Problem> parseProblem(llvm::StringRef Bytes,
                                      llvm::StringRef Path);
 

@@ -61,7 +61,7 @@ BlockId commonDominator(const Problem &Input, const std::vector<bool> &Marked) {
 
 /// The blocks that Start dominates, if they have a single way out.
 std::optional<FrameRegion> regionFrom(const Problem &Input, BlockId Start) {
-  FrameRegion Region{Input.Blocks[Start].Frequency,
+  FrameRegion Region{Start, Input.Blocks[Start].Frequency,
                      std::vector<bool>(Input.Blocks.size())};
   Region.Blocks[Start] = true;
   std::vector<BlockId> Pending{Start};

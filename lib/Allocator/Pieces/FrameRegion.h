@@ -10,6 +10,7 @@ namespace dlhybrid {
 /// The blocks between the prologue and the epilogue. Only they may use spill
 /// slots and callee-saved registers.
 struct FrameRegion {
+  BlockId Prologue = 0;
   /// How often the prologue runs.
   float Frequency = 1;
   /// Empty when the region is the whole function.

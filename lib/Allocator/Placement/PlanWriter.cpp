@@ -90,6 +90,7 @@ PieceId dlhybrid::writePlan(const Assignment &State, Plan &Result) {
   for (PieceId Id : State.Graph.PieceOfOperand)
     Result.OperandColors.push_back(State.placeOf(Id).Where);
   Result.Stays = collectStays(State);
+  Result.Prologue = State.Graph.Frame.Prologue;
   Result.Total = State.total() - State.Graph.Prepaid;
   return sequenceMoves(State, Result.Moves);
 }

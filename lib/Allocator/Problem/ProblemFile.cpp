@@ -1,5 +1,6 @@
 #include "dlhybrid/Allocator/ProblemFile.h"
 
+#include "dlhybrid/Allocator/TextForm.h"
 #include "dlhybrid/Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -260,12 +261,13 @@ std::string dlhybrid::serializeProblem(const Problem &Input) {
 }
 
 bool dlhybrid::looksLikeProblem(StringRef Bytes) {
-  return Bytes.starts_with(Magic);
+  return Bytes.starts_with(Magic) || looksLikeProblemText(Bytes);
 }
 
 Expected<Problem> dlhybrid::parseProblem(StringRef Bytes, StringRef Path) {
-  if (!looksLikeProblem(Bytes) && !Magic.starts_with(Bytes))
-    return fileError(Path, "not a problem dump");
+  if (!Magic.starts_with(Bytes.take_front(Magic.size())))
+    return looksLikeProblemText(Bytes) ? parseProblemText(Bytes, Path)
+                                       : fileError(Path, "not a problem dump");
   if (Bytes.size() < HeaderSize)
     return fileError(Path, "the problem dump is truncated");
   uint32_t Stated = support::endian::read32le(Bytes.data() + Magic.size());
