@@ -1,6 +1,6 @@
 set(helpers Draft.cpp PlanChecker.cpp RandomCode.cpp RandomProblem.cpp)
 dlhybrid_add_unit_test(Allocator ${helpers}
-  DriverTest.cpp KnownPlanTest.cpp PlanCheckerTest.cpp ProblemFileTest.cpp PropertyTest.cpp
+  CostTest.cpp DriverTest.cpp KnownPlanTest.cpp PlanCheckerTest.cpp ProblemFileTest.cpp PropertyTest.cpp
   TextFormTest.cpp
   LINK DLHybridAllocator DLHybridModel)
 target_include_directories(AllocatorTests PRIVATE ${PROJECT_SOURCE_DIR}/lib/Allocator)

@@ -1,0 +1,168 @@
+#include "dlhybrid/Allocator/Evaluate.h"
+#include "Pieces/CostModel.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace dlhybrid;
+
+namespace {
+
+class Evaluator {
+public:
+  Evaluator(const Problem &Input, const Plan &Result);
+
+  Cost run();
+
+private:
+  void addMove(const Move &Step);
+  void addOperand(ValueId Id, const Operand &Use, Color Where);
+  void addCopy(const Copy &Each);
+  void addFrame();
+  void charge(Price Amount) { Total += static_cast<Cost>(Amount); }
+  void useSlot(ValueId Id, Position At);
+  void useRegister(ValueId Id, Color Where, Span Points);
+  Price priceOfRebuilding(ValueId Id, Position At) const;
+  BlockId findPrologue() const;
+
+  bool isStored(ValueId Id) const {
+    return Input.Values[Id].Rematerialize == Remat::Never;
+  }
+  BlockPrices pricesAt(Position At) const {
+    return Prices.pricesAt(Input.Blocks[BlockAt[At]].Frequency);
+  }
+
+  const Problem &Input;
+  const Plan &Result;
+  CostModel Prices;
+  std::vector<BlockId> BlockAt;
+  Cost Total = 0;
+  llvm::DenseSet<ValueId> Slots;
+  /// By bank.
+  std::vector<LaneMask> Saved;
+  /// By block.
+  std::vector<bool> UsesFrame;
+};
+
+Evaluator::Evaluator(const Problem &Input, const Plan &Result)
+    : Input(Input), Result(Result), Prices(Input), Saved(Input.Banks.size()),
+      UsesFrame(Input.Blocks.size()) {
+  for (auto [Id, Each] : llvm::enumerate(Input.Blocks))
+    BlockAt.resize(Each.Exit + 1, Id);
+}
+
+void Evaluator::useSlot(ValueId Id, Position At) {
+  Slots.insert(Id);
+  UsesFrame[BlockAt[At]] = true;
+}
+
+void Evaluator::useRegister(ValueId Id, Color Where, Span Points) {
+  const RegisterClass &Class = Input.Classes[Input.Values[Id].Class];
+  if (Where == InMemory ||
+      !(Class.Lanes[Where] & Input.Banks[Class.Bank].CalleeSaved))
+    return;
+  Saved[Class.Bank] |= Class.Lanes[Where] & Input.Banks[Class.Bank].CalleeSaved;
+  std::fill(UsesFrame.begin() + BlockAt[positionOf(Points.Begin)],
+            UsesFrame.begin() + BlockAt[positionOf(Points.End - 1)] + 1, true);
+}
+
+Price Evaluator::priceOfRebuilding(ValueId Id, Position At) const {
+  return Input.Values[Id].Rematerialize == Remat::Load
+             ? pricesAt(At).RecomputeLoad
+             : pricesAt(At).Recompute;
+}
+
+void Evaluator::addMove(const Move &Step) {
+  useRegister(Step.Value, Step.To,
+              {readPoint(Step.Before), writePoint(Step.Before)});
+  if (Step.From != InMemory && Step.To != InMemory)
+    return charge(pricesAt(Step.Before).Copy);
+  if (!isStored(Step.Value))
+    return charge(priceOfRebuilding(Step.Value, Step.Before));
+  useSlot(Step.Value, Step.Before);
+  charge(Step.To == InMemory ? pricesAt(Step.Before).Store
+                             : pricesAt(Step.Before).Reload);
+}
+
+void Evaluator::addOperand(ValueId Id, const Operand &Use, Color Where) {
+  if (Where != InMemory || Use.Fold == Folding::Undefined)
+    return;
+  BlockPrices Here = pricesAt(Use.At);
+  if (Use.Fold == Folding::Recompute)
+    return charge(-priceOfRebuilding(Id, Use.At));
+  if (!isStored(Id))
+    return charge(Use.Fold == Folding::Copy ? priceOfRebuilding(Id, Use.At)
+                                            : Here.FoldedLoad);
+  useSlot(Id, Use.At);
+  if (Use.Fold == Folding::Copy)
+    charge(Use.Writes ? Here.Store : Here.Reload);
+  else if (Use.Fold == Folding::Memory)
+    charge(!Use.Writes ? Here.FoldedRead
+           : Use.Reads ? Here.FoldedUpdate
+                       : Here.FoldedWrite);
+}
+
+// A copy with a side in memory was priced with that operand.
+void Evaluator::addCopy(const Copy &Each) {
+  llvm::SmallVector<uint32_t, 2> Lanes;
+  std::optional<Position> At;
+  for (const CopyEnd &End : {Each.To, Each.From}) {
+    if (End.Operand == NoId) {
+      Lanes.push_back(End.Lanes);
+      continue;
+    }
+    Color Where = Result.OperandColors[End.Operand];
+    if (Where == InMemory)
+      return;
+    Lanes.push_back(Input.LaneMaps[End.Lanes][Where]);
+    At = Input.Operands[End.Operand].At;
+  }
+  if (At && Lanes[0] != Lanes[1])
+    charge(pricesAt(*At).Copy);
+}
+
+/// Where the plan says, if that is before every use of the frame.
+BlockId Evaluator::findPrologue() const {
+  std::vector<bool> IsAfter(Input.Blocks.size());
+  IsAfter[Result.Prologue] = true;
+  for (BlockId Start = 0; Start < UsesFrame.size(); ++Start)
+    for (BlockId Id = Start; UsesFrame[Start] && !IsAfter[Id];) {
+      IsAfter[Id] = true;
+      Id = Input.Blocks[Id].Dominator;
+      if (Id == NoId)
+        return 0;
+    }
+  return Result.Prologue;
+}
+
+void Evaluator::addFrame() {
+  BlockId Prologue = findPrologue();
+  float Frequency = Prologue ? Input.Blocks[Prologue].Frequency : 1;
+  for (auto [Each, Lanes] : llvm::zip(Input.Banks, Saved)) {
+    size_t Row = std::min<size_t>(llvm::popcount(Lanes), Each.Frame.size() - 1);
+    charge(
+        Prices.priceOf(Each.Frame[Row][std::min(Slots.size(), 2U)], Frequency));
+  }
+}
+
+Cost Evaluator::run() {
+  for (const Move &Step : Result.Moves)
+    addMove(Step);
+  for (const Stay &Each : Result.Stays)
+    useRegister(Each.Value, Each.Where, Each.Points);
+  for (auto [Id, Each] : llvm::enumerate(Input.Values))
+    for (OperandId Use = Each.FirstOperand; Use < Each.EndOperand; ++Use)
+      addOperand(Id, Input.Operands[Use], Result.OperandColors[Use]);
+  for (const Copy &Each : Input.Copies)
+    addCopy(Each);
+  addFrame();
+  return Total;
+}
+
+} // namespace
+
+Cost dlhybrid::evaluate(const Problem &Input, const Plan &Result) {
+  assert(Result.OperandColors.size() == Input.Operands.size() &&
+         "the plan is not for this problem");
+  return Evaluator(Input, Result).run();
+}

@@ -1,0 +1,49 @@
+// Each problem has one good plan, whose true cost is easy to miscount.
+#include "PlanChecker.h"
+#include "TextProblem.h"
+
+#include "dlhybrid/Allocator/Allocator.h"
+#include "dlhybrid/Allocator/Evaluate.h"
+
+#include <gtest/gtest.h>
+
+using namespace dlhybrid;
+using namespace dlhybrid::test;
+
+/// In instructions: a copy is 1, a store 2 and a reload 3. Without bytes, and
+/// with 16 instructions in all, these are whole numbers.
+static double costOf(const Problem &Task, const Plan &Result) {
+  EXPECT_EQ(findFault(Task, Result), "");
+  return 16.0 * evaluate(Task, Result) / CostOfFunction;
+}
+
+static Problem withoutBytes(const std::string &Records) {
+  return problemFrom(
+      "problem shrink-wrap copy-bytes=0 slot-bytes=0 remat-bytes=0" + Records);
+}
+
+TEST(Evaluate, PricesPlansThatTheAllocatorWouldNotMake) {
+  Problem Task = withoutBytes(R"(
+    bank lanes=r0,r1,r2 callee-saved=2
+      frame one-slot=10,0,0,0
+      frame code=100,0,0,0
+    class
+    block entry=0 exit=16
+    value live=1w-3r
+      write at=1
+      read at=3 fold=memory)");
+  auto CostIf = [&](const std::string &Where, const std::string &Moves) {
+    return costOf(Task, planFrom(Task, "plan\nvalue operands=r0," + Where +
+                                           "\nstay live=1w-1w in=r0"
+                                           "\nstay live=2r-3r in=" +
+                                           Where + Moves));
+  };
+  const std::string Leave = "\nmove before=2 value=v0 from=r0 to=";
+  EXPECT_EQ(CostIf("r0", ""), 0);
+  EXPECT_EQ(CostIf("r1", Leave + "r1"), 1);
+  EXPECT_EQ(CostIf("r2", Leave + "r2"), 1 + 100);
+  EXPECT_EQ(CostIf("memory", Leave + "memory"), 2 + 2 + 10);
+  EXPECT_EQ(
+      CostIf("r1", Leave + "memory\nmove before=2 value=v0 from=memory to=r1"),
+      2 + 3 + 10);
+}
