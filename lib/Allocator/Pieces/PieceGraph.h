@@ -56,6 +56,8 @@ struct Link {
   /// The value can then stay or go to memory, but no more.
   Point At;
   Price Copy, Store, Reload;
+  /// A copy needs the slot up to date, and is then a reload.
+  bool CopiesThroughMemory = false;
 
   bool isInsideInstruction() const { return At % 2; }
   PieceId other(PieceId End) const { return End == From ? To : From; }

@@ -243,8 +243,10 @@ void PieceGraphBuilder::addLinks(const Value &TheValue, const Fragments &Cut,
                reloadPrice(TheValue, Here)};
     if (Joint.isInsideInstruction())
       Joint.Copy = Joint.Reload = Forbidden;
-    else if (!Input.Classes[TheValue.Class].CanCopy)
-      Joint.Copy = Joint.Store + Joint.Reload;
+    else
+      Joint.CopiesThroughMemory = !Input.Classes[TheValue.Class].CanCopy;
+    if (Joint.CopiesThroughMemory)
+      Joint.Copy = Joint.Reload;
     Graph.Links.push_back(Joint);
     ++Graph.Pieces[From].EndLink;
     ++Graph.Pieces[To].EndLink;

@@ -21,12 +21,16 @@ struct Place {
   }
 };
 
+inline bool storesOn(const Link &Joint, Place From, Place To) {
+  return !From.IsStored &&
+         (To.IsStored || (Joint.CopiesThroughMemory && From.Where != To.Where));
+}
+
 /// What the moves on a link cost. Free while either end is unplaced.
 inline Cost costOfLink(const Link &Joint, Place From, Place To) {
   if (From == To || !From.isPlaced() || !To.isPlaced())
     return 0;
-  Cost Total =
-      To.IsStored && !From.IsStored ? static_cast<Cost>(Joint.Store) : 0;
+  Cost Total = storesOn(Joint, From, To) ? static_cast<Cost>(Joint.Store) : 0;
   // Inside an instruction the places differ only between two steps of an edit.
   if (From.Where != To.Where && To.isRegister() && !Joint.isInsideInstruction())
     Total += static_cast<Cost>(From.isRegister() ? Joint.Copy : Joint.Reload);

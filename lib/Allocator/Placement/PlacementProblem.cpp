@@ -172,6 +172,9 @@ static Row linkPrices(const Link &Joint, Place Known, bool FromKnown,
   for (unsigned Part : {0, 1}) {
     Four Move =
         Where.Halves[Part] == All(InMemory) ? All(ToMemory) : All(ToRegister);
+    // Between two places without the slot, such a copy brings its own store.
+    if (Joint.CopiesThroughMemory && !Known.IsStored)
+      Move += IsStored.Halves[Part] == All(0) ? All(Joint.Store) : All(0);
     Prices.Halves[Part] =
         (Where.Halves[Part] == All(Known.Where) ? All(0) : Move) +
         (IsStored.Halves[Part] == All(FromKnown) ? All(Store) : All(0));

@@ -30,9 +30,8 @@ std::vector<PhasedMove> collectMoves(const Assignment &State) {
           {{positionOf(Joint.At), Id, Source, Target}, When, Joint.To});
     };
     bool Changes = To.isRegister() && From.Where != To.Where;
-    bool Copies =
-        Changes && From.isRegister() && Graph.classColorsOf(Id).Class->CanCopy;
-    if (!From.IsStored && (To.IsStored || (Changes && !Copies)))
+    bool Copies = Changes && From.isRegister() && !Joint.CopiesThroughMemory;
+    if (storesOn(Joint, From, To))
       Add(From.Where, InMemory,
           Joint.isInsideInstruction() ? Phase::StoreOperand : Phase::Store);
     if (Changes)

@@ -22,6 +22,13 @@ static Problem withoutBytes(const std::string &Records) {
       "problem shrink-wrap copy-bytes=0 slot-bytes=0 remat-bytes=0" + Records);
 }
 
+static void expectCost(double Instructions, const std::string &Records) {
+  Problem Task = withoutBytes(Records);
+  Plan Result = allocate(Task, {}).Result;
+  EXPECT_EQ(costOf(Task, Result), Instructions) << printPlan(Task, Result);
+  EXPECT_EQ(Result.Total, evaluate(Task, Result));
+}
+
 TEST(Evaluate, PricesPlansThatTheAllocatorWouldNotMake) {
   Problem Task = withoutBytes(R"(
     bank lanes=r0,r1,r2 callee-saved=2
@@ -46,4 +53,15 @@ TEST(Evaluate, PricesPlansThatTheAllocatorWouldNotMake) {
   EXPECT_EQ(
       CostIf("r1", Leave + "memory\nmove before=2 value=v0 from=memory to=r1"),
       2 + 3 + 10);
+}
+
+TEST(Total, CountsOneStoreForCopiesThroughMemory) {
+  expectCost(2 + 3 + 3, R"(
+    bank lanes=r0,r1
+    class no-copy
+    block entry=0 exit=16
+    value live=1w-3w
+      write at=1 allowed=0
+      read at=2 allowed=1
+      update at=3 allowed=0)");
 }
