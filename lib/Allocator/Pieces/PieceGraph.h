@@ -36,7 +36,7 @@ struct Piece {
   /// The other operand of the instruction that could be folded, or NoId. Only
   /// one of the two can be.
   PieceId FoldConflict = NoId;
-  /// Its entry in PieceGraph::Affinities, or NoId.
+  /// Its first entry in PieceGraph::Affinities, or NoId.
   uint32_t Affinity = NoId;
   /// The gaps that are joined to it without an operand between, or NoId for an
   /// operand.
@@ -70,6 +70,9 @@ struct Affinity {
   /// As in CopyEnd.
   uint32_t OwnLanes, PartnerLanes;
   Price Copy;
+  /// The piece's next copy, or NoId. Every copy is priced, but the splitter and
+  /// the models steer only by a piece's first.
+  uint32_t Next = NoId;
 };
 
 /// What it costs to keep a connected group of gaps in memory.

@@ -289,15 +289,19 @@ void PieceGraphBuilder::addFoldConflicts() {
 }
 
 void PieceGraphBuilder::addAffinity(const CopyEnd &Own, const CopyEnd &Other) {
-  if (Own.Operand == NoId || !isAlone(Own.Operand) ||
-      (Other.Operand != NoId && !isAlone(Other.Operand)))
+  if (Own.Operand == NoId)
     return;
   PieceId Partner =
       Other.Operand == NoId ? NoId : Graph.PieceOfOperand[Other.Operand];
-  Graph.Pieces[Graph.PieceOfOperand[Own.Operand]].Affinity =
-      Graph.Affinities.size();
-  Graph.Affinities.push_back({Partner, Own.Lanes, Other.Lanes,
-                              pricesAt(Input.Operands[Own.Operand].At).Copy});
+  Affinity Added{Partner, Own.Lanes, Other.Lanes,
+                 pricesAt(Input.Operands[Own.Operand].At).Copy};
+  // The dearest copy stays first.
+  uint32_t &First = Graph.Pieces[Graph.PieceOfOperand[Own.Operand]].Affinity;
+  uint32_t &Before = First != NoId && Graph.Affinities[First].Copy >= Added.Copy
+                         ? Graph.Affinities[First].Next
+                         : First;
+  Added.Next = std::exchange(Before, Graph.Affinities.size());
+  Graph.Affinities.push_back(Added);
 }
 
 void PieceGraphBuilder::addGapGroups(ValueId Id) {

@@ -30,11 +30,13 @@ void Assignment::apply(PieceId Id, Place To) {
   const Piece &Part = Graph.Pieces[Id];
   Place From = Places[Id];
   Cost Change = costOfPiece(Id, To) - costOfPiece(Id, From);
-  if (Part.Affinity != NoId)
-    if (PieceId Partner = Graph.Affinities[Part.Affinity].Partner;
-        Partner != NoId)
-      ValueCosts[Graph.Pieces[Partner].Value] +=
-          costOfCopy(Part, To) - costOfCopy(Part, From);
+  for (uint32_t Next = Part.Affinity; Next != NoId;) {
+    const Affinity &Copy = Graph.Affinities[Next];
+    if (Copy.Partner != NoId)
+      ValueCosts[Graph.Pieces[Copy.Partner].Value] +=
+          costOfCopy(Copy, To) - costOfCopy(Copy, From);
+    Next = Copy.Next;
+  }
   for (LinkId Index : Graph.linksOf(Part)) {
     const Link &Joint = Graph.Links[Index];
     Place Other = Places[Joint.other(Id)];
@@ -119,10 +121,9 @@ ColorMask Assignment::wantedColors(const Piece &Part) const {
   return Wanted;
 }
 
-Cost Assignment::costOfCopy(const Piece &Part, Place At) const {
-  if (Part.Affinity == NoId || !At.isRegister())
+Cost Assignment::costOfCopy(const Affinity &Copy, Place At) const {
+  if (!At.isRegister())
     return 0;
-  const Affinity &Copy = Graph.Affinities[Part.Affinity];
   uint32_t Lane = partnerLane(Copy);
   if (Lane == NoId || Graph.Input.LaneMaps[Copy.OwnLanes][At.Where] == Lane)
     return 0;
@@ -131,9 +132,13 @@ Cost Assignment::costOfCopy(const Piece &Part, Place At) const {
 
 Cost Assignment::costOfPiece(PieceId Id, Place At) const {
   const Piece &Part = Graph.Pieces[Id];
-  if (At.isRegister())
-    return static_cast<Cost>(Part.RegisterPrice) + costOfCopy(Part, At);
-  return At.isPlaced() ? static_cast<Cost>(Part.MemoryPrice) : 0;
+  if (!At.isRegister())
+    return At.isPlaced() ? static_cast<Cost>(Part.MemoryPrice) : 0;
+  Cost Total = static_cast<Cost>(Part.RegisterPrice);
+  for (uint32_t Next = Part.Affinity; Next != NoId;
+       Next = Graph.Affinities[Next].Next)
+    Total += costOfCopy(Graph.Affinities[Next], At);
+  return Total;
 }
 
 LaneMask Assignment::busyLanes(unsigned BankIndex,

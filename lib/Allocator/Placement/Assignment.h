@@ -23,12 +23,12 @@ public:
   Cost total() const { return CodeCost + frameCost(); }
   /// A copy between two values counts for both.
   Cost costOf(ValueId Id) const { return ValueCosts[Id]; }
-  /// What the piece's own operands cost at a place, with their copy.
+  /// What the piece's own operands cost at a place, with their copies.
   Cost costOfPiece(PieceId Id, Place At) const;
 
   /// The lane in which the other side of a copy is, or NoId.
   uint32_t partnerLane(const Affinity &Copy) const;
-  /// The colors with which a piece's copy vanishes.
+  /// The colors with which a piece's first copy vanishes.
   ColorMask wantedColors(const Piece &Part) const;
 
   LaneMask busyLanes(unsigned BankIndex, llvm::ArrayRef<Span> Spans) const;
@@ -90,7 +90,7 @@ private:
   void occupy(PieceId Id, Color Which);
   void release(PieceId Id, Color Which);
   void countMemoryPiece(ValueId Id, int Change);
-  Cost costOfCopy(const Piece &Part, Place At) const;
+  Cost costOfCopy(const Affinity &Copy, Place At) const;
   Cost frameCost(unsigned BankIndex, int MoreLanes) const;
   Cost frameCost() const;
 

@@ -65,3 +65,21 @@ TEST(Total, CountsOneStoreForCopiesThroughMemory) {
       read at=2 allowed=1
       update at=3 allowed=0)");
 }
+
+TEST(Total, CountsCopiesOfAValueThatCannotMove) {
+  expectCost(1, R"(
+    bank lanes=r0,r1,r2
+      fixed lane=2 live=3w-3w copy-of=v0
+      fixed lane=1 live=4w-4w copy-of=v0
+    class
+    lane-map lanes=0,1,2
+    block entry=0 exit=14 abnormal-exit=2 next=b1
+    block entry=15 exit=17 abnormal
+    value live=1w-16r
+      write at=1
+      read at=3
+      read at=4
+      read at=16
+    copy to=lane2 from=v0.1
+    copy to=lane1 from=v0.2)");
+}
