@@ -24,6 +24,8 @@ using LinkId = uint32_t;
 struct Piece {
   /// The colors that its operands, the fixed registers and the calls allow.
   ColorMask Allowed = 0;
+  /// MemoryPrice without the rounding of a sum of floats.
+  Cost MemoryCost = 0;
   ValueId Value = 0;
   uint32_t FirstSpan = 0, EndSpan = 0;
   uint32_t FirstLink = 0, EndLink = 0;

@@ -218,11 +218,17 @@ void PieceGraphBuilder::addOperand(const Value &TheValue, OperandId Id,
                 Points.End <= readPoint(Use.At + 1);
   Part.Allowed &= Use.Allowed;
   Part.Writes |= Use.Writes && Use.Fold != Folding::Undefined;
-  Part.MemoryPrice =
-      std::min(Part.MemoryPrice + foldPrice(TheValue, Use), Forbidden);
+  Price Folded = foldPrice(TheValue, Use);
+  Part.MemoryPrice = std::min(Part.MemoryPrice + Folded, Forbidden);
+  if (Folded != Forbidden)
+    Part.MemoryCost += static_cast<Cost>(Folded);
   if (Use.Fold == Folding::Recompute) {
-    Part.RegisterPrice = recomputePrice(TheValue, pricesAt(Use.At));
-    Graph.Prepaid += static_cast<Cost>(Part.RegisterPrice);
+    Price Exact = recomputePrice(TheValue, pricesAt(Use.At));
+    Cost Before = static_cast<Cost>(Part.RegisterPrice);
+    Part.RegisterPrice += Exact;
+    Cost Rounded = static_cast<Cost>(Part.RegisterPrice) - Before;
+    Graph.Prepaid += Rounded;
+    Part.MemoryCost += Rounded - static_cast<Cost>(Exact);
   }
 }
 

@@ -133,7 +133,7 @@ Cost Assignment::costOfCopy(const Affinity &Copy, Place At) const {
 Cost Assignment::costOfPiece(PieceId Id, Place At) const {
   const Piece &Part = Graph.Pieces[Id];
   if (!At.isRegister())
-    return At.isPlaced() ? static_cast<Cost>(Part.MemoryPrice) : 0;
+    return At.isPlaced() ? Part.MemoryCost : 0;
   Cost Total = static_cast<Cost>(Part.RegisterPrice);
   for (uint32_t Next = Part.Affinity; Next != NoId;
        Next = Graph.Affinities[Next].Next)
