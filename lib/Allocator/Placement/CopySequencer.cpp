@@ -71,7 +71,7 @@ bool CopySequencer::parkInMemory() {
 
 bool CopySequencer::flush() {
   while (!Copies.empty())
-    if (!emitReadyCopy() && !parkInMemory() && !parkInRegister())
+    if (!emitReadyCopy() && !parkInRegister() && !parkInMemory())
       return false;
   llvm::append_range(Out, Reloads);
   Reloads.clear();

@@ -223,6 +223,12 @@ TEST(KnownPlan, ACycleInABanGoesThroughAFreeRegister) {
   EXPECT_EQ(movesOf(Code), Lines(3, "copy in 0"));
 }
 
+TEST(KnownPlan, AnyCycleGoesThroughAFreeRegister) {
+  SmallProblem Code = swapInABan(3);
+  Code.Task.StackBans.clear();
+  EXPECT_EQ(movesOf(Code), Lines(3, "copy in 0"));
+}
+
 TEST(KnownPlan, WhatALoopsBanReadsIsReloadedBeforeIt) {
   SmallProblem Code(2);
   Code.addBlock(4, 1, {1});
