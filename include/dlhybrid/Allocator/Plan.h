@@ -36,6 +36,7 @@ struct Plan {
   std::vector<Move> Moves;
   /// Sorted by value.
   std::vector<Stay> Stays;
+  /// Negative if the plan drops more code than it adds.
   Cost Total = 0;
   /// The block in which the plan expects the prologue. It dominates every use
   /// of a slot or a callee-saved register.

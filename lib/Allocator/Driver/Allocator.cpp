@@ -28,9 +28,10 @@ static Allocation allocateWithBestFrame(const Problem &Input,
   PieceGraph WrappedPieces = cut(Input, Options, *Region);
   Attempt Wrapped(WrappedPieces, Options);
   Wrapped.search();
-  if (!Wrapped.isLegal() || searchMayBeat(Plain.total(), Wrapped.total()))
+  bool CanWrap = Wrapped.isLegal() && Wrapped.keepsToFrame();
+  if (!CanWrap || searchMayBeat(Plain.total(), Wrapped.total()))
     Plain.search();
-  bool WrappingPays = Wrapped.isLegal() && Wrapped.total() <= Plain.total();
+  bool WrappingPays = CanWrap && Wrapped.total() <= Plain.total();
   return (WrappingPays ? Wrapped : Plain).finish();
 }
 
@@ -39,11 +40,8 @@ static Allocation allocateWithCopiesInBans(const Problem &Input,
   PieceGraph Pieces =
       cut(Input, Options, FrameRegion(), Confinement::AnyRegister);
   Attempt Copying(Pieces, Options);
-  Allocation Unsearched = Copying.finish();
-  // The search does not see that a cycle of copies may be unbreakable.
   Copying.search();
-  Allocation Searched = Copying.finish();
-  return Searched.Impossible == NoId ? Searched : Unsearched;
+  return Copying.finish();
 }
 
 Allocation dlhybrid::allocate(const Problem &Input,

@@ -1,5 +1,4 @@
 #include "Driver/Attempt.h"
-#include "Placement/PlanWriter.h"
 #include "Prediction/Correction.h"
 #include "Search/Search.h"
 
@@ -12,6 +11,10 @@ using namespace dlhybrid;
 Attempt::Attempt(const PieceGraph &Graph, const AllocatorOptions &Options)
     : Options(Options), Graph(Graph), State(Graph), Work(State) {
   Impossible = Options.Simplest ? spillEverything(Work) : predictAndCorrect();
+  if (isLegal()) {
+    Moves = schedule();
+    Impossible = Moves.Stuck;
+  }
   Statistics.CostAfterCorrection = total();
 }
 
@@ -32,24 +35,36 @@ PieceId Attempt::predictAndCorrect() {
   return Outcome.Impossible;
 }
 
-void Attempt::search() {
-  if (isLegal() && Options.Effort && !Options.Simplest)
-    runPhase("Search", Options.TimePhases,
-             [&] { improve(Work, Options, Statistics); });
+Schedule Attempt::schedule() const {
+  return runPhase("Write the plan", Options.TimePhases,
+                  [&] { return scheduleMoves(State); });
 }
 
-Allocation Attempt::finish() const {
-  Plan Result;
-  PieceId Stuck = Impossible;
+void Attempt::search() {
+  if (!isLegal() || !Options.Effort || Options.Simplest)
+    return;
+  std::vector<Place> Start = State.places();
+  runPhase("Search", Options.TimePhases,
+           [&] { improve(Work, Options, Statistics); });
+  if (State.places() == Start)
+    return;
+  // The search does not see the cycles of copies that it makes.
+  Schedule Searched = schedule();
+  if (Searched.Stuck == NoId && Searched.Total <= Moves.Total)
+    Moves = std::move(Searched);
+  else
+    Work.restore(Start);
+}
+
+Allocation Attempt::finish() {
   if (isLegal())
-    Stuck = runPhase("Write the plan", Options.TimePhases,
-                     [&] { return writePlan(State, Result); });
-  if (Stuck == NoId)
-    return {std::move(Result), Statistics};
-  auto Found = llvm::find(Graph.PieceOfOperand, Stuck);
+    return {runPhase("Write the plan", Options.TimePhases,
+                     [&] { return writePlan(State, std::move(Moves)); }),
+            Statistics};
+  auto Found = llvm::find(Graph.PieceOfOperand, Impossible);
   OperandId Culprit =
       Found != Graph.PieceOfOperand.end()
           ? Found - Graph.PieceOfOperand.begin()
-          : Graph.Input.Values[Graph.Pieces[Stuck].Value].FirstOperand;
+          : Graph.Input.Values[Graph.Pieces[Impossible].Value].FirstOperand;
   return {{}, Statistics, Culprit};
 }

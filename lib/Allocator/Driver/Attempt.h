@@ -2,6 +2,7 @@
 #define DLHYBRID_LIB_ALLOCATOR_DRIVER_ATTEMPT_H
 
 #include "Placement/Placer.h"
+#include "Placement/PlanWriter.h"
 
 #include "dlhybrid/Allocator/Allocator.h"
 
@@ -16,20 +17,25 @@ public:
   Attempt(const PieceGraph &Graph, const AllocatorOptions &Options);
 
   bool isLegal() const { return Impossible == NoId; }
-  Cost total() const { return State.total() - Graph.Prepaid; }
+  bool keepsToFrame() const { return !Moves.LeavesFrame; }
+  Cost total() const { return Moves.Total; }
   uint64_t work() const { return State.work(); }
 
+  /// Never raises the total.
   void search();
-  Allocation finish() const;
+  /// Call it last.
+  Allocation finish();
 
 private:
   PieceId predictAndCorrect();
+  Schedule schedule() const;
 
   const AllocatorOptions &Options;
   const PieceGraph &Graph;
   Assignment State;
   Placer Work;
   AllocatorStatistics Statistics;
+  Schedule Moves;
   PieceId Impossible = NoId;
 };
 

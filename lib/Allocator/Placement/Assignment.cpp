@@ -159,23 +159,25 @@ ColorMask Assignment::freeColorsOfValue(ValueId Id) const {
                              Colors.Class->Bank, Graph.spansOf(Whole)));
 }
 
-Cost Assignment::frameCost(unsigned BankIndex, int MoreLanes) const {
+Cost Assignment::frameCost(unsigned BankIndex, int MoreLanes,
+                           unsigned Slots) const {
   const auto &Table = Graph.FrameCosts[BankIndex];
   int Saved = llvm::popcount(Graph.Input.Banks[BankIndex].CalleeSaved &
                              Banks[BankIndex].Used);
   return Table[std::clamp<int>(Saved + MoreLanes, 0, Table.size() - 1)]
-              [std::min(SlotCount, 2U)];
+              [std::min(Slots, MostSlotsPriced)];
 }
 
-Cost Assignment::frameCost() const {
-  Cost Total = 0;
+Cost Assignment::totalWithSlots(unsigned Slots) const {
+  Cost Total = CodeCost;
   for (unsigned Index = 0; Index < Banks.size(); ++Index)
-    Total += frameCost(Index, 0);
+    Total += frameCost(Index, 0, Slots);
   return Total;
 }
 
 Cost Assignment::costOfSaving(unsigned BankIndex, int MoreLanes) const {
-  return frameCost(BankIndex, MoreLanes) - frameCost(BankIndex, 0);
+  return frameCost(BankIndex, MoreLanes, SlotCount) -
+         frameCost(BankIndex, 0, SlotCount);
 }
 
 size_t Assignment::checkpoint() {

@@ -12,6 +12,9 @@ namespace dlhybrid {
 /// ever hold one lane at one point.
 class Assignment {
 public:
+  /// Bank::Frame tells no more slots apart.
+  static constexpr unsigned MostSlotsPriced = 2;
+
   explicit Assignment(const PieceGraph &Graph);
 
   Place placeOf(PieceId Id) const { return Places[Id]; }
@@ -20,7 +23,8 @@ public:
   void setValue(ValueId Id, Place To);
 
   /// The cost of all that is placed, with the frame.
-  Cost total() const { return CodeCost + frameCost(); }
+  Cost total() const { return totalWithSlots(SlotCount); }
+  Cost totalWithSlots(unsigned Slots) const;
   /// A copy between two values counts for both.
   Cost costOf(ValueId Id) const { return ValueCosts[Id]; }
   /// What the piece's own operands cost at a place, with their copies.
@@ -91,8 +95,7 @@ private:
   void release(PieceId Id, Color Which);
   void countMemoryPiece(ValueId Id, int Change);
   Cost costOfCopy(const Affinity &Copy, Place At) const;
-  Cost frameCost(unsigned BankIndex, int MoreLanes) const;
-  Cost frameCost() const;
+  Cost frameCost(unsigned BankIndex, int MoreLanes, unsigned Slots) const;
 
   size_t PointCount;
   std::vector<Place> Places;

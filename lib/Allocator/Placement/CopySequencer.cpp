@@ -47,23 +47,29 @@ ColorMask CopySequencer::scratchColors(const Move &Parked) {
 }
 
 bool CopySequencer::parkInRegister() {
-  for (Move &Each : Copies)
+  for (Pending &Each : Copies)
     if (ColorMask Free = blocksAnother(Each) ? scratchColors(Each) : 0) {
       Out.push_back({Each.Before, Each.Value, Each.From, *BitsOf(Free)});
       Each.From = *BitsOf(Free);
+      Surcharge += static_cast<Cost>(Each.Joint->Copy);
       return true;
     }
   return false;
 }
 
 bool CopySequencer::parkInMemory() {
-  auto *Parked = llvm::find_if(Copies, [&](const Move &Each) {
-    return !SpillBans(Graph.Input)
-                .bansMove(Graph.Input.Values[Each.Value], Each.Before);
-  });
-  if (Parked == Copies.end())
+  SpillBans Bans(Graph.Input);
+  Pending *Parked = nullptr;
+  for (Pending &Each : Copies)
+    if (blocksAnother(Each) &&
+        !Bans.bansMove(Graph.Input.Values[Each.Value], Each.Before) &&
+        (!Parked || Each.surchargeOfMemory() < Parked->surchargeOfMemory()))
+      Parked = &Each;
+  if (!Parked)
     return false;
-  Out.push_back({Parked->Before, Parked->Value, Parked->From, InMemory});
+  Surcharge += Parked->surchargeOfMemory();
+  if (!Parked->IsStored)
+    Out.push_back({Parked->Before, Parked->Value, Parked->From, InMemory});
   Reloads.push_back({Parked->Before, Parked->Value, InMemory, Parked->To});
   Copies.erase(Parked);
   return true;

@@ -49,6 +49,16 @@ void Placer::rip(ArrayRef<PieceId> Pieces) {
     State.set(Id, Place());
 }
 
+void Placer::restore(ArrayRef<Place> Places) {
+  llvm::SmallVector<PieceId, 64> Changed;
+  for (auto [Id, At] : llvm::enumerate(Places))
+    if (!(State.placeOf(Id) == At))
+      Changed.push_back(Id);
+  rip(Changed);
+  for (PieceId Id : Changed)
+    State.set(Id, Places[Id]);
+}
+
 PieceId Placer::place(ArrayRef<PieceId> Pieces,
                       llvm::SmallVectorImpl<PieceId> &Moved) {
   rip(Pieces);

@@ -16,6 +16,8 @@ public:
   /// The pieces of one value nearest to Seeds, which belong to it.
   Window windowAround(llvm::ArrayRef<PieceId> Seeds);
   void rip(llvm::ArrayRef<PieceId> Pieces);
+  /// Goes back to a copy of Assignment::places().
+  void restore(llvm::ArrayRef<Place> Places);
 
   /// Places a window anew, by force if need be, and appends the pieces of other
   /// values that had to move. Returns the piece that cannot be placed, or NoId.

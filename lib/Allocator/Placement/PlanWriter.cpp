@@ -1,6 +1,7 @@
 #include "Placement/PlanWriter.h"
 #include "Placement/CopySequencer.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace dlhybrid;
@@ -14,7 +15,7 @@ enum class Phase : uint8_t { Store, Copy, Reload, StoreOperand };
 struct PhasedMove {
   Move Step;
   Phase When;
-  PieceId Target;
+  const Link *Joint;
 };
 
 std::vector<PhasedMove> collectMoves(const Assignment &State) {
@@ -27,7 +28,7 @@ std::vector<PhasedMove> collectMoves(const Assignment &State) {
     ValueId Id = Graph.Pieces[Joint.From].Value;
     auto Add = [&](Color Source, Color Target, Phase When) {
       Moves.push_back(
-          {{positionOf(Joint.At), Id, Source, Target}, When, Joint.To});
+          {{positionOf(Joint.At), Id, Source, Target}, When, &Joint});
     };
     bool Changes = To.isRegister() && From.Where != To.Where;
     bool Copies = Changes && From.isRegister() && !Joint.CopiesThroughMemory;
@@ -44,27 +45,60 @@ std::vector<PhasedMove> collectMoves(const Assignment &State) {
   return Moves;
 }
 
-/// Returns what writePlan() does.
-PieceId sequenceMoves(const Assignment &State, std::vector<Move> &Out) {
-  CopySequencer Copies(State, Out);
+void sequenceMoves(const Assignment &State, Schedule &Result) {
+  CopySequencer Copies(State, Result.Moves);
   std::vector<PhasedMove> Moves = collectMoves(State);
   for (auto [Index, Each] : llvm::enumerate(Moves)) {
     if (Each.When != Phase::Copy) {
-      Out.push_back(Each.Step);
+      Result.Moves.push_back(Each.Step);
       continue;
     }
-    Copies.add(Each.Step);
-    if (Index + 1 < Moves.size() && Moves[Index + 1].When == Phase::Copy &&
-        Moves[Index + 1].Step.Before == Each.Step.Before)
-      continue;
-    if (!Copies.flush())
-      return Each.Target;
+    const Link &Joint = *Each.Joint;
+    Copies.add(Each.Step, Joint,
+               State.placeOf(Joint.From).IsStored ||
+                   State.placeOf(Joint.To).IsStored);
+    bool IsLast = Index + 1 == Moves.size() ||
+                  Moves[Index + 1].When != Phase::Copy ||
+                  Moves[Index + 1].Step.Before != Each.Step.Before;
+    if (IsLast && !Copies.flush()) {
+      Result.Stuck = Joint.To;
+      return;
+    }
   }
-  llvm::erase_if(Out, [&](const Move &Each) {
+  Result.Total += Copies.surcharge();
+  llvm::erase_if(Result.Moves, [&](const Move &Each) {
     return Each.To == InMemory &&
            State.Graph.Input.Values[Each.Value].Rematerialize != Remat::Never;
   });
-  return NoId;
+}
+
+bool isInFrame(const PieceGraph &Graph, Position At) {
+  const std::vector<Block> &Blocks = Graph.Input.Blocks;
+  auto IsBefore = [&](const Block &Each) { return Each.Exit < At; };
+  return Graph.Frame.Blocks.empty() ||
+         Graph.Frame.contains(llvm::partition_point(Blocks, IsBefore) -
+                              Blocks.begin());
+}
+
+void priceSlots(const Assignment &State, Schedule &Result) {
+  const PieceGraph &Graph = State.Graph;
+  const Problem &Input = Graph.Input;
+  llvm::SmallDenseSet<ValueId> Slots;
+  auto Use = [&](ValueId Id, Position At) {
+    if (Input.Values[Id].Rematerialize != Remat::Never)
+      return;
+    if (Slots.size() < Assignment::MostSlotsPriced)
+      Slots.insert(Id);
+    Result.LeavesFrame |= !isInFrame(Graph, At);
+  };
+  for (const Move &Each : Result.Moves)
+    if (Each.From == InMemory || Each.To == InMemory)
+      Use(Each.Value, Each.Before);
+  for (auto [Index, Id] : llvm::enumerate(Graph.PieceOfOperand))
+    if (State.placeOf(Id).Where == InMemory &&
+        Input.Operands[Index].Fold != Folding::Undefined)
+      Use(Graph.Pieces[Id].Value, Input.Operands[Index].At);
+  Result.Total += State.totalWithSlots(Slots.size());
 }
 
 std::vector<Stay> collectStays(const Assignment &State) {
@@ -84,12 +118,23 @@ std::vector<Stay> collectStays(const Assignment &State) {
 
 } // namespace
 
-PieceId dlhybrid::writePlan(const Assignment &State, Plan &Result) {
+Schedule dlhybrid::scheduleMoves(const Assignment &State) {
+  Schedule Result;
+  Result.Total = -State.Graph.Prepaid;
+  sequenceMoves(State, Result);
+  priceSlots(State, Result);
+  return Result;
+}
+
+Plan dlhybrid::writePlan(const Assignment &State, Schedule Moves) {
+  assert(Moves.Stuck == NoId && !Moves.LeavesFrame && "this is no plan");
+  Plan Result;
   Result.OperandColors.reserve(State.Graph.PieceOfOperand.size());
   for (PieceId Id : State.Graph.PieceOfOperand)
     Result.OperandColors.push_back(State.placeOf(Id).Where);
+  Result.Moves = std::move(Moves.Moves);
   Result.Stays = collectStays(State);
+  Result.Total = Moves.Total;
   Result.Prologue = State.Graph.Frame.Prologue;
-  Result.Total = State.total() - State.Graph.Prepaid;
-  return sequenceMoves(State, Result.Moves);
+  return Result;
 }

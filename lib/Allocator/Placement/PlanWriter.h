@@ -5,9 +5,21 @@
 
 namespace dlhybrid {
 
-/// Turns a complete assignment into moves that can run one after another.
-/// Returns a piece in a cycle of copies that nothing can break, or NoId.
-PieceId writePlan(const Assignment &State, Plan &Result);
+/// The moves of a complete assignment, in an order in which they can run.
+struct Schedule {
+  std::vector<Move> Moves;
+  /// The true cost. The assignment's own total cannot see cycles of copies, nor
+  /// exactly which values use a slot.
+  Cost Total = 0;
+  /// A slot is used outside the frame's region, so Total means nothing.
+  bool LeavesFrame = false;
+  /// A piece in a cycle of copies that nothing can break, or NoId.
+  PieceId Stuck = NoId;
+};
+
+Schedule scheduleMoves(const Assignment &State);
+
+Plan writePlan(const Assignment &State, Schedule Moves);
 
 } // namespace dlhybrid
 

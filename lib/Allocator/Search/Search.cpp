@@ -48,7 +48,6 @@ private:
   void mend(PieceId Id);
   bool mendSpots();
   bool disturb();
-  void restore(llvm::ArrayRef<Place> Places);
   void escapeLocalOptima();
 
   Placer &Work;
@@ -278,16 +277,6 @@ bool Search::disturb() {
   return !Seeds.empty() && Work.replace(Seeds, Placer::NoLimit);
 }
 
-void Search::restore(llvm::ArrayRef<Place> Places) {
-  llvm::SmallVector<PieceId, 64> Changed;
-  for (auto [Id, At] : llvm::enumerate(Places))
-    if (!(State.placeOf(Id) == At))
-      Changed.push_back(Id);
-  Work.rip(Changed);
-  for (PieceId Id : Changed)
-    State.set(Id, Places[Id]);
-}
-
 // Iterated local search: disturb, mend, and go back unless the total held.
 void Search::escapeLocalOptima() {
   for (unsigned Fruitless = 0; Fruitless < Bounds.Escapes && hasBudget();
@@ -307,7 +296,7 @@ void Search::escapeLocalOptima() {
       mendSpots();
     }
     if (State.total() > Before)
-      restore(Best);
+      Work.restore(Best);
     else if (State.total() + LeastPromise < Before)
       Fruitless = 0;
   }

@@ -83,3 +83,34 @@ TEST(Total, CountsCopiesOfAValueThatCannotMove) {
     copy to=lane2 from=v0.1
     copy to=lane1 from=v0.2)");
 }
+
+static std::string swapWith(const std::string &Bank) {
+  return "\nbank " + Bank + R"(
+      frame one-slot=10,0,0,0
+      frame code=100,0,0,0
+    class
+    block entry=0 exit=16
+    value live=1w-2r
+      write at=1 allowed=0
+      read at=2 allowed=1
+    value live=1w-2r
+      write at=1 allowed=1
+      read at=2 allowed=0)";
+}
+
+TEST(Total, CountsTheWayOutOfACycleOfCopies) {
+  expectCost(3, swapWith("lanes=r0,r1,r2"));
+  expectCost(1 + 2 + 3 + 10, swapWith("lanes=r0,r1"));
+  expectCost(1 + 2 + 3 + 10, swapWith("lanes=r0,r1,r2 callee-saved=2"));
+}
+
+TEST(Total, CountsNoSlotForAnUndefinedValue) {
+  expectCost(0, R"(
+    bank lanes=r0
+      frame one-slot=10,0,0,0
+      fixed lane=0 live=1w-1w
+    class
+    block entry=0 exit=16
+    value live=1w-1w
+      write at=1 fold=undefined)");
+}

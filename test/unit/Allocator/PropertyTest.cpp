@@ -4,6 +4,7 @@
 #include "RandomProblem.h"
 
 #include "dlhybrid/Allocator/Allocator.h"
+#include "dlhybrid/Allocator/Evaluate.h"
 #include "dlhybrid/Allocator/InterferenceGraph.h"
 #include "dlhybrid/Allocator/ProblemFile.h"
 #include "dlhybrid/Model/Model.h"
@@ -58,6 +59,9 @@ Allocation expectSolved(const Problem &Task, const AllocatorOptions &Options) {
           : "no register for an operand at position " +
                 std::to_string(Task.Operands[Outcome.Impossible].At);
   EXPECT_EQ(Fault, "") << Task.Name << ", effort " << Options.Effort;
+  if (Fault.empty())
+    EXPECT_EQ(Outcome.Result.Total, evaluate(Task, Outcome.Result))
+        << Task.Name;
   return Outcome;
 }
 
@@ -231,11 +235,13 @@ static bool expectLegalOrImpossible(const Problem &Task, uint64_t Seed) {
     break;
   }
   Allocation Outcome = allocate(Task, Options);
-  if (Outcome.Impossible == NoId)
-    EXPECT_EQ(findFault(Task, Outcome.Result), "") << Seed;
-  else
+  if (Outcome.Impossible != NoId) {
     EXPECT_LT(Outcome.Impossible, Task.Operands.size()) << Seed;
-  return Outcome.Impossible == NoId;
+    return false;
+  }
+  EXPECT_EQ(findFault(Task, Outcome.Result), "") << Seed;
+  EXPECT_EQ(Outcome.Result.Total, evaluate(Task, Outcome.Result)) << Seed;
+  return true;
 }
 
 TEST(SpillBans, AreKeptOrReportedAsImpossible) {
