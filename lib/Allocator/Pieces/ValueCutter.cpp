@@ -343,7 +343,7 @@ void ValueCutter::orderByFlow() {
   uint32_t Count = Result.Parts.size();
   std::vector<uint32_t> &Order = Result.FlowOrder;
   Order.clear();
-  if (LiveBlocks.size() == 1 && !LiveBlocks.front().LiveOut) {
+  if (LiveBlocks.size() == 1 && !LiveBlocks.front().LiveOut && !ConfinedValue) {
     llvm::append_range(Order, llvm::seq(Count));
     return;
   }
