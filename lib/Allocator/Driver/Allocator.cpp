@@ -1,8 +1,11 @@
 #include "dlhybrid/Allocator/Allocator.h"
 #include "Driver/Attempt.h"
 #include "Pieces/PieceGraphBuilder.h"
+#include "Problem/Invariants.h"
 
+#include "dlhybrid/Allocator/Evaluate.h"
 #include "dlhybrid/Allocator/PhaseTimer.h"
+#include "dlhybrid/Allocator/ProblemFile.h"
 
 using namespace dlhybrid;
 
@@ -46,6 +49,7 @@ static Allocation allocateWithCopiesInBans(const Problem &Input,
 
 Allocation dlhybrid::allocate(const Problem &Input,
                               const AllocatorOptions &Given) {
+  assert(holds(validateProblem(Input)));
   AllocatorOptions Options = Given;
   Options.Effort = std::min(Options.Effort, MaxEffort);
   std::unique_ptr<Scorer> Heuristic;
@@ -55,6 +59,9 @@ Allocation dlhybrid::allocate(const Problem &Input,
   }
   Allocation Outcome = allocateWithBestFrame(Input, Options);
   if (Outcome.Impossible != NoId && SpillBans(Input).confinesAny())
-    return allocateWithCopiesInBans(Input, Options);
+    Outcome = allocateWithCopiesInBans(Input, Options);
+  assert((Outcome.Impossible != NoId ||
+          Outcome.Result.Total == evaluate(Input, Outcome.Result)) &&
+         "the plan does not cost what it says");
   return Outcome;
 }

@@ -1,5 +1,6 @@
 #include "Driver/Attempt.h"
 #include "Prediction/Correction.h"
+#include "Problem/Invariants.h"
 #include "Search/Search.h"
 
 #include "dlhybrid/Allocator/PhaseTimer.h"
@@ -36,6 +37,7 @@ PieceId Attempt::predictAndCorrect() {
 }
 
 Schedule Attempt::schedule() const {
+  assert(holds(State.verify()));
   return runPhase("Write the plan", Options.TimePhases,
                   [&] { return scheduleMoves(State); });
 }

@@ -13,6 +13,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Support/Error.h"
 
 namespace dlhybrid {
 
@@ -138,6 +139,11 @@ struct PieceGraph {
   const ClassColors &classColorsOf(ValueId Id) const {
     return ColorsOfClass[Input.Values[Id].Class];
   }
+
+  /// Names the first broken invariant.
+  llvm::Error verify() const;
+  void print(llvm::raw_ostream &Out, PieceId Id) const;
+  void dump() const;
 
   const Problem &Input;
   FrameRegion Frame;

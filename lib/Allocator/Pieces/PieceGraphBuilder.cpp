@@ -1,5 +1,6 @@
 #include "Pieces/PieceGraphBuilder.h"
 #include "Pieces/ValueCutter.h"
+#include "Problem/Invariants.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -361,5 +362,6 @@ PieceGraph dlhybrid::buildPieceGraph(const Problem &Input,
                                      Confinement Confined) {
   PieceGraph Graph(Input, Frame);
   PieceGraphBuilder(Graph, Confined).build();
+  assert(holds(Graph.verify()));
   return Graph;
 }

@@ -148,6 +148,7 @@ Position ValueCutter::lastMovePosition(const Block &TheBlock,
 }
 
 uint32_t ValueCutter::append(Point End) {
+  assert(Cursor < End && "a fragment is empty");
   uint32_t Index = Result.Parts.size();
   Result.Parts.push_back({{Cursor, End}, CurrentBlock, Index});
   if (Open != NoId)

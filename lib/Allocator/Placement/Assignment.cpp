@@ -16,6 +16,10 @@ Assignment::Assignment(const PieceGraph &Graph)
 void Assignment::set(PieceId Id, Place To) {
   if (Places[Id] == To)
     return;
+  assert((To.Where != InMemory || !Graph.Pieces[Id].needsRegister()) &&
+         "the piece needs a register");
+  assert((!To.isRegister() || (Graph.Pieces[Id].Allowed & bitAt(To.Where))) &&
+         "the register is not allowed");
   if (IsRecording)
     Journal.emplace_back(Id, Places[Id]);
   apply(Id, To);
@@ -69,6 +73,7 @@ void Assignment::occupy(PieceId Id, Color Which) {
   BankState &State = Banks[Part.Bank];
   LaneMask Lanes = Graph.classColorsOf(Part.Value).lanesOf(Which);
   for (Span Points : Graph.spansOf(Part)) {
+    assert(!(State.Busy.unionOver(Points) & Lanes) && "the lane is taken");
     State.Busy.add(Points, Lanes);
     for (unsigned Lane : BitsOf(Lanes)) {
       PieceId *Holders = &State.Holders[Lane * PointCount];
@@ -186,6 +191,7 @@ size_t Assignment::checkpoint() {
 }
 
 void Assignment::rollBack(size_t Checkpoint) {
+  assert(Checkpoint <= Journal.size() && "the edits were committed");
   for (; Journal.size() > Checkpoint; Journal.pop_back())
     apply(Journal.back().first, Journal.back().second);
 }

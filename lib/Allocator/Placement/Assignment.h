@@ -79,6 +79,12 @@ public:
   uint64_t work() const { return Work; }
   void addWork(uint64_t Steps) const { Work += Steps; }
 
+  /// Names the first broken invariant: that every piece has a legal place, and
+  /// that the running sums and tables are what a fresh count gives.
+  llvm::Error verify() const;
+  void print(llvm::raw_ostream &Out) const;
+  void dump() const;
+
   const PieceGraph &Graph;
 
 private:
@@ -90,6 +96,8 @@ private:
     LaneMask Used = 0;
   };
 
+  const char *checkPlace(PieceId Id) const;
+  const char *checkBookkeeping() const;
   void apply(PieceId Id, Place To);
   void occupy(PieceId Id, Color Which);
   void release(PieceId Id, Color Which);

@@ -49,6 +49,8 @@ void PBQPSolver::clear(size_t EdgeCount) {
 }
 
 void PBQPSolver::addNode(const Row &Prices, unsigned OptionCount) {
+  assert(OptionCount > 0 && OptionCount <= MaxOptions &&
+         "a node's options must fit a row");
   Nodes.push_back({Prices, OptionCount});
 }
 
@@ -78,6 +80,8 @@ void PBQPSolver::detach(HalfId Id) {
 
 void PBQPSolver::addEdge(uint32_t Later, uint32_t Earlier,
                          const Table &Prices) {
+  assert(Earlier < Later && Later < Nodes.size() &&
+         "the ends are out of order");
   unsigned Count = Nodes[Later].OptionCount;
   auto [Quiet, Busy] = Nodes[Later].Degree < Nodes[Earlier].Degree
                            ? std::pair(Later, Earlier)

@@ -23,6 +23,7 @@ std::vector<PhasedMove> collectMoves(const Assignment &State) {
   std::vector<PhasedMove> Moves;
   for (const Link &Joint : Graph.Links) {
     Place From = State.placeOf(Joint.From), To = State.placeOf(Joint.To);
+    assert(From.isPlaced() && To.isPlaced() && "the assignment is incomplete");
     if (From == To)
       continue;
     ValueId Id = Graph.Pieces[Joint.From].Value;

@@ -15,6 +15,10 @@ Splitter::Splitter(Assignment &State)
       State(State), Graph(State.Graph), NodeOf(Graph.Pieces.size(), NoId) {}
 
 void Splitter::describe(ArrayRef<PieceId> Pieces, bool IgnoreOthers) {
+  assert(llvm::is_sorted(Pieces) &&
+         Graph.Pieces[Pieces.front()].Value ==
+             Graph.Pieces[Pieces.back()].Value &&
+         "a window is sorted, and of one value");
   Choices.clear();
   Free.clear();
   for (auto [Index, Id] : llvm::enumerate(Pieces))
@@ -95,6 +99,10 @@ LaneMask Splitter::nextLanesToSave(ArrayRef<PieceId> Pieces,
 }
 
 bool Splitter::place(ArrayRef<PieceId> Pieces) {
+  assert(
+      llvm::none_of(Pieces,
+                    [&](PieceId Id) { return State.placeOf(Id).isPlaced(); }) &&
+      "rip the window up first");
   unsigned BankIndex = Graph.Pieces[Pieces.front()].Bank;
   LaneMask Avoided = Banned[BankIndex];
   LaneMask Unsaved =

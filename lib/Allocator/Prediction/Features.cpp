@@ -41,6 +41,7 @@ void FeatureEncoder::encodeCandidates(ValueId Id, const Offer &Choices) {
   auto InStakes = [&](Price Amount) {
     return std::clamp(Amount / Stake, -1.0F, PriceLimit);
   };
+  assert(Choices.Candidates.size() <= MaxCandidates && "a step has no room");
   Encoded.CandidateCount = Choices.Candidates.size();
   for (auto [Each, Out] :
        llvm::zip_first(Choices.Candidates, Encoded.Candidates)) {

@@ -29,6 +29,7 @@ MutationChooser::Outcome MutationChooser::offer(Describer Describe,
   uint64_t Start = State.work();
   Make(Choice - 1);
   Cost Gain = Before - State.total();
+  assert(Gain >= 0 && "a mutation that loses must be undone");
   if (Options.AfterMove)
     Options.AfterMove(Gain / PriceOfWork - (State.work() - Start));
   return Gain > 0 ? Outcome::Gained : Outcome::Failed;

@@ -119,6 +119,7 @@ void MutationEncoder::encodeZone(ArrayRef<PieceId> Zone) {
 
 CandidateFeatures &
 MutationEncoder::addCandidate(InterferenceQuery::Estimate InTheWay) {
+  assert(Encoded.CandidateCount < MaxCandidates && "a step has no room");
   CandidateFeatures &Out = Encoded.Candidates[Encoded.CandidateCount++] = {};
   Out[MutationFeature::Loss] = againstStake(InTheWay.Loss);
   Out[MutationFeature::Holders] = compress(InTheWay.Values);

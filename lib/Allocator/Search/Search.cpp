@@ -14,9 +14,6 @@ namespace {
 /// A mutation of equal cost is kept, since it may open the way for another.
 constexpr Cost EqualCost = 0;
 
-/// Lets a small function finish its search.
-constexpr uint64_t PiecesForFree = 100;
-
 /// Finding the ideal of a larger value costs more than it saves.
 constexpr uint32_t MaxPiecesForIdeal = 40;
 

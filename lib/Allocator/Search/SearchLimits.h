@@ -30,6 +30,9 @@ struct SearchLimits {
   float GainForWork;
 };
 
+/// Lets a small function finish its search.
+constexpr uint64_t PiecesForFree = 100;
+
 /// The hand-written rule makes every mutation that these limits let through.
 constexpr SearchLimits LimitsOfRule[MaxEffort] = {
     {50, 0.4F, 0.15F, 6, 1, 0, 1, 3, 1},
@@ -42,8 +45,9 @@ constexpr SearchLimits LimitsOfGuide[MaxEffort] = {
     {250, 0.02F, 0.6F, 10, 2, 10, 3, 10, 0.015F},
     {1000, 0.01F, 0.6F, 20, 2, 70, 3, 10, 0.003F}};
 
-/// The effort must be above 0.
 inline const SearchLimits &limitsFor(const AllocatorOptions &Options) {
+  assert(Options.Effort > 0 && Options.Effort <= MaxEffort &&
+         "no search has this effort");
   return (Options.Guide ? LimitsOfGuide : LimitsOfRule)[Options.Effort - 1];
 }
 
