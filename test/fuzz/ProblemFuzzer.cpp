@@ -1,6 +1,8 @@
-// Seeds: test/unit/Allocator/Inputs/*.dlhp
+// Seeds: test/unit/Allocator/Inputs/*
+#include "dlhybrid/Allocator/Evaluate.h"
 #include "dlhybrid/Allocator/ProblemFile.h"
 #include "dlhybrid/Allocator/Solver.h"
+#include "dlhybrid/Allocator/TextForm.h"
 #include "dlhybrid/Model/Model.h"
 #include "dlhybrid/Replay/Drawing.h"
 #include "dlhybrid/Replay/Figures.h"
@@ -21,6 +23,8 @@ static void allocateAndDraw(const Problem &Task, size_t Variant) {
       std::abort();
     return;
   }
+  if (Outcome.Result.Total != evaluate(Task, Outcome.Result))
+    std::abort();
   countFigures(Task, Outcome);
   if (Variant % 5 == 0) {
     drawLiveRanges(Task, Outcome.Result);
@@ -31,11 +35,15 @@ static void allocateAndDraw(const Problem &Task, size_t Variant) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
   constexpr size_t LengthOffset = 12, HeaderSize = 20;
   std::string Bytes(Data, Data + Size);
-  llvm::consumeError(parseProblem(Bytes, "input").takeError());
-  if (Size < HeaderSize)
+  if (auto Whole = llvm::expectedToOptional(parseProblem(Bytes, "input"))) {
+    llvm::consumeError(parsePlanText(*Whole, Bytes, "input").takeError());
+    Bytes = serializeProblem(*Whole);
+  }
+  if (Bytes.size() < HeaderSize)
     return 0;
   // An insertion would never get past the stated length.
-  llvm::support::endian::write64le(&Bytes[LengthOffset], Size - HeaderSize);
+  llvm::support::endian::write64le(&Bytes[LengthOffset],
+                                   Bytes.size() - HeaderSize);
   llvm::Expected<Problem> Task = parseProblem(Bytes, "input");
   if (!Task)
     llvm::consumeError(Task.takeError());
@@ -78,13 +86,18 @@ static void changeField(Problem &Task, Random &Rng) {
   auto AnyOf = [&](auto &List) -> auto & {
     return List[Rng.below(List.size())];
   };
-  unsigned Choice = Rng.below(8);
+  unsigned Choice = Rng.below(10);
   if (Choice < 2 || Task.Values.empty())
     changeBlock(AnyOf(Task.Blocks), Task.Blocks.size(), Rng);
   else if (Choice == 2)
     AnyOf(Task.Values).Class = Rng.below(Task.Classes.size());
   else if (Choice == 3)
     AnyOf(Task.Values).Rematerialize = static_cast<Remat>(Rng.below(3));
+  else if (Choice == 4)
+    AnyOf(Task.Classes).CanSpill ^= true;
+  else if (Choice == 5)
+    Task.StackBans = {{Rng.below(readPoint(Task.positionCount())),
+                       Rng.below(readPoint(Task.positionCount()) + 1)}};
   else
     changeOperand(AnyOf(Task.Operands), Rng);
 }

@@ -1,7 +1,8 @@
 set(helpers Draft.cpp PlanChecker.cpp RandomCode.cpp RandomProblem.cpp)
 dlhybrid_add_unit_test(Allocator ${helpers}
-  CostTest.cpp DriverTest.cpp KnownPlanTest.cpp PlanCheckerTest.cpp ProblemFileTest.cpp PropertyTest.cpp
-  TextFormTest.cpp
+  BudgetTest.cpp CorrectionTest.cpp CostTest.cpp DriverTest.cpp KnownPlanTest.cpp
+  PlanCheckerTest.cpp ProblemFileTest.cpp PropertyTest.cpp SplitterTest.cpp
+  TextFormTest.cpp VerifyTest.cpp
   LINK DLHybridAllocator DLHybridModel)
 target_include_directories(AllocatorTests PRIVATE ${PROJECT_SOURCE_DIR}/lib/Allocator)
 # The tests spend most of their time in these.

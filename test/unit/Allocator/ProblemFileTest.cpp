@@ -4,9 +4,11 @@
 
 #include "dlhybrid/Allocator/ProblemFile.h"
 #include "dlhybrid/Allocator/Solver.h"
+#include "dlhybrid/Allocator/TextForm.h"
 #include "dlhybrid/Support/Files.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Endian.h"
 
 #include <cmath>
 #include <gtest/gtest.h>
@@ -20,12 +22,14 @@ using namespace std::string_literals;
 
 static constexpr size_t VersionOffset = 8, HeaderSize = 20;
 
-static std::string fixtureBytes() {
-  return cantFail(readFile(DLHYBRID_SOURCE_DIR
-                           "/test/unit/Allocator/Inputs/version1.dlhp"))
+static std::string inputBytes(const char *Name) {
+  return cantFail(readFile(DLHYBRID_SOURCE_DIR "/test/unit/Allocator/Inputs/"s +
+                           Name))
       ->getBuffer()
       .str();
 }
+
+static std::string fixtureBytes() { return inputBytes("version1.dlhp"); }
 
 static Problem fixture() { return cantFail(parseProblem(fixtureBytes(), "f")); }
 
@@ -67,6 +71,40 @@ TEST(ProblemFile, OpensVersion1) {
   EXPECT_EQ(findFault(Task, solve(Task).Result), "");
 }
 
+// The first release wrote it, for walk() on AArch64.
+TEST(ProblemFile, OpensVersion1WithDefaultsForLaterFields) {
+  Problem Task =
+      cantFail(parseProblem(inputBytes("version1-aarch64.dlhp"), "f"));
+  EXPECT_EQ(Task.Target, "aarch64");
+  EXPECT_TRUE(Task.StackBans.empty());
+  for (const RegisterClass &Class : Task.Classes)
+    EXPECT_TRUE(Class.CanSpill);
+  EXPECT_EQ(findFault(Task, solve(Task).Result), "");
+}
+
+TEST(ProblemFile, OpensVersion2) {
+  Problem Task = cantFail(parseProblem(inputBytes("version2.dlhp"), "f"));
+  EXPECT_TRUE(
+      StringRef(inputBytes("version1.txt")).starts_with(printProblem(Task)));
+  EXPECT_EQ(serializeProblem(Task), inputBytes("version2.dlhp"));
+}
+
+TEST(ProblemFile, SkipsALaterFieldOnlyIfItsTagIsOdd) {
+  auto With = [](const std::string &Field) {
+    std::string Bytes = inputBytes("version2.dlhp") + Field;
+    llvm::support::endian::write64le(&Bytes[VersionOffset + 4],
+                                     Bytes.size() - HeaderSize);
+    return Bytes;
+  };
+  EXPECT_EQ(serializeProblem(cantFail(parseProblem(With("\x7f\2ab"), "f"))),
+            With(""));
+  EXPECT_EQ(
+      errorOf(With("\x7e\2ab")),
+      "f: the problem dump has a field, 126, that only a later release reads");
+  for (const char *Field : {"\x7f\3ab", "\x7f", "\3\2ab"})
+    EXPECT_EQ(errorOf(With(Field)), "f: the problem dump is corrupt");
+}
+
 TEST(ProblemFile, RefusesEveryTruncation) {
   std::string Bytes = fixtureBytes();
   for (size_t Size = 0; Size < Bytes.size(); ++Size) {
@@ -99,7 +137,7 @@ TEST(ProblemFile, RefusesOverlongNumbersAndLists) {
 }
 
 TEST(ProblemFile, AChangedByteIsRefusedOrSafeToAllocate) {
-  std::string Bytes = fixtureBytes();
+  std::string Bytes = serializeProblem(fixture());
   unsigned Refused = 0, Allocated = 0;
   for (size_t At = 0; At < Bytes.size(); ++At) {
     std::string Changed = Bytes;

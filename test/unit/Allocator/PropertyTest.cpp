@@ -188,13 +188,6 @@ TEST(Plans, AreLegalWithAbstractColorsOutOfRange) {
       [&](ValueId) { return Rng.pick({64U, 65U, 256U, ~0U - 1, ~0U}); });
 }
 
-// Large enough for the budgets to run out, and the allocation to get simpler.
-TEST(Plans, AreLegalForLargeFunctions) {
-  auto Heuristic = createHeuristicScorer();
-  for (uint64_t Seed : seeds(2))
-    expectSolved(randomProblem(Seed, 300), predictedBy(*Heuristic, Seed % 2));
-}
-
 TEST(Plans, AreLegalWithDefaultOptionsAndAnyEffort) {
   auto Heuristic = createHeuristicScorer();
   Problem Task = randomProblem(3);
@@ -347,25 +340,6 @@ TEST(Search, OffersEveryKindOfMoveAndReportsEachThatIsMade) {
   EXPECT_EQ(Reports, Guide.Offers);
   EXPECT_GT(Profits, 0U);
   EXPECT_LT(Profits, Reports);
-}
-
-TEST(Correction, AccountsForEveryInvalidEdge) {
-  uint64_t Invalid = 0;
-  for (uint64_t Seed : seeds(60)) {
-    Problem Task = randomProblem(Seed);
-    Coloring OneColor(Task.Values.size());
-    AllocatorOptions Options;
-    Options.Effort = 0;
-    Options.AbstractColors = &OneColor;
-    AllocatorStatistics Counted = allocate(Task, Options).Statistics;
-    const CorrectionCounts &Cured = Counted.Corrections;
-    EXPECT_EQ(Cured.CuredEarlier + Cured.ReusedAtFirst + Cured.ReusedAtSecond +
-                  Cured.NewColors,
-              Counted.InvalidEdges)
-        << Seed;
-    Invalid += Counted.InvalidEdges;
-  }
-  EXPECT_GT(Invalid, 0U);
 }
 
 TEST(InterferenceGraph, JoinsTheValuesThatShareABankAndAPoint) {

@@ -60,6 +60,20 @@ TEST(TextForm, OpensWhereADumpDoes) {
   EXPECT_FALSE(Task.Operands[1].LivesOn);
 }
 
+TEST(TextForm, TheExampleOfTheDesignPageIsTrue) {
+  std::string Page = contentsOf(inSourceTree("docs/design.md"));
+  auto BlockAt = [&](StringRef Start) {
+    return StringRef(Page)
+        .substr(Page.find("\n" + Start.str()) + 1)
+        .split("```")
+        .first.str();
+  };
+  Problem Task = problemFrom(BlockAt("problem version="));
+  EXPECT_EQ(printProblem(Task), BlockAt("problem version="));
+  EXPECT_EQ(printPlan(Task, allocate(Task, {}).Result),
+            BlockAt("plan version="));
+}
+
 TEST(TextForm, NamesTheLineAndTheCause) {
   for (auto [Line, Cause] :
        {std::pair("valve", "line 8: 'valve' is unknown"),
