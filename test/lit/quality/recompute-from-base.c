@@ -1,7 +1,8 @@
 // Offsets from one base, hoisted out of a loop with a call, are computed again
-// from the base and never stored.
-// RUN: %{x86_64} -O2 %s | %{tally} | FileCheck %s
+// from the base and never stored. On x86-64 only the base needs a saved register.
+// RUN: %{x86_64} -O2 %s | %{tally} | FileCheck %s --check-prefixes=CHECK,X86
 // RUN: %{aarch64} -O2 %s | %{tally} | FileCheck %s
+// X86: all: {{.*}} saves=1 spills=0
 // CHECK: hot: {{.*}} spills=0 reloads=0
 #include "Inputs/common.h"
 
