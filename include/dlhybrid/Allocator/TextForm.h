@@ -9,7 +9,8 @@
 
 namespace dlhybrid {
 
-/// Input must pass validateProblem(). Parsing gives back exactly the same.
+/// Input must pass validateProblem(). Parsing gives back exactly the same,
+/// except that each value's stays are sorted and merged.
 std::string printProblem(const Problem &Input);
 std::string printPlan(const Problem &Input, const Plan &Result);
 

@@ -115,10 +115,28 @@ void parseRecord(RecordReader &In, const Problem &Input, Plan &Result,
   }
 }
 
+/// In program order, and as few as possible.
+std::vector<Stay> tidyStays(std::vector<Stay> Stays) {
+  llvm::sort(Stays, [](const Stay &A, const Stay &B) {
+    return std::pair(A.Value, A.Points.Begin) <
+           std::pair(B.Value, B.Points.Begin);
+  });
+  std::vector<Stay> Merged;
+  for (const Stay &Each : Stays)
+    if (!Merged.empty() && Merged.back().Value == Each.Value &&
+        Merged.back().Where == Each.Where &&
+        Merged.back().Points.End == Each.Points.Begin)
+      Merged.back().Points.End = Each.Points.End;
+    else
+      Merged.push_back(Each);
+  return Merged;
+}
+
 } // namespace
 
 std::string dlhybrid::printPlan(const Problem &Input, const Plan &Original) {
   Plan Result = Original;
+  Result.Stays = tidyStays(std::move(Result.Stays));
   RecordWriter Out;
   describe(Out.begin("plan"), Result, Input);
   auto Next = Result.Stays.begin();
