@@ -108,7 +108,13 @@ def build_module(module: Module, corpus: Path, jobs: int) -> None:
             raise Failure("it did not build; `scripts/setup corpus` installs what it needs")
 
 
-def build(modules: Sequence[Module], corpus: Path, jobs: int) -> None:
+def build(modules: Sequence[Module], corpus: Path, jobs: int,
+          then: Callable[[Module], None] | None = None) -> None:
+    """`then` gets each module that is built, even if others fail."""
+    def finish(module: Module) -> None:
+        build_module(module, corpus.resolve(), max(1, jobs // len(modules)))
+        if then:
+            then(module)
+
     copy_drivers(corpus / "work")
-    jobs_each = max(1, jobs // max(1, len(modules)))
-    for_each(modules, lambda module: build_module(module, corpus.resolve(), jobs_each), jobs)
+    for_each(modules, finish, jobs)

@@ -31,11 +31,16 @@ def record_profile(target: Target, obj: Path, corpus: Path, profile: Path, *argu
     """Links and runs an instrumented object file, and writes what it counted to `profile`."""
     executable, raw = obj.with_suffix(""), obj.with_suffix(".profraw")
     target.link(obj, executable, *profile_runtime(target, corpus))
-    run("env", f"LLVM_PROFILE_FILE={raw}", *target.emulator, executable, *arguments, timeout=600)
+    # env would take a path with = in it for a setting.
+    run("env", f"LLVM_PROFILE_FILE={raw.name}", *target.emulator, f"./{executable.name}",
+        *arguments, timeout=600, cwd=obj.parent)
     run("llvm-profdata-22", "merge", raw, "-o", profile)
 
 
 def count_blocks(module: Module, corpus: Path) -> None:
+    """Gives a built module its profile and its profiled bitcode, if it is one that runs."""
+    if not module.program.runs:
+        return
     bitcode, profiled = module.bitcode(corpus), module.profiled_bitcode(corpus)
     with locked(corpus / "work" / module.stem):
         if (profiled.exists() and module.profile(corpus).exists()
@@ -56,6 +61,4 @@ def count_blocks(module: Module, corpus: Path) -> None:
 
 
 def count(modules: Sequence[Module], corpus: Path, jobs: int) -> None:
-    """Gives each built module that runs its profile and its profiled bitcode."""
-    for_each([module for module in modules if module.program.runs],
-             lambda module: count_blocks(module, corpus), jobs)
+    for_each(modules, lambda module: count_blocks(module, corpus), jobs)
