@@ -14,6 +14,7 @@ using namespace dlhybrid::test;
 /// Only a value that is cut coarsely has a span that runs into another block.
 static bool hasCoarseValue(const PieceGraph &Graph) {
   std::vector<Point> Ends;
+  Ends.reserve(Graph.Input.Blocks.size());
   for (const Block &Each : Graph.Input.Blocks)
     Ends.push_back(Each.span().End);
   return llvm::any_of(Graph.Pieces, [&](const Piece &Part) {
