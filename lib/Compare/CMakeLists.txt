@@ -1,7 +1,8 @@
 dlhybrid_add_library(Compare
-  CompileCommand.cpp Jobs.cpp Measure.cpp Report.cpp
+  CompileCommand.cpp Jobs.cpp Measure.cpp Process.cpp Profile.cpp Report.cpp Totals.cpp
   LINK DLHybridSupport)
 
 # A plugin of its own, since it measures any allocator.
-add_library(DLHybridProbe MODULE Probe.cpp)
-target_link_libraries(DLHybridProbe PRIVATE DLHybridSettings)
+file(GLOB sources CONFIGURE_DEPENDS Probe/*.cpp)
+add_library(DLHybridProbe MODULE ${sources})
+target_link_libraries(DLHybridProbe PRIVATE DLHybridSupport)

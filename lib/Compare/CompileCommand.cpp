@@ -62,10 +62,42 @@ Arguments dlhybrid::replaceCompiler(ArrayRef<std::string> Command) {
   return Flags;
 }
 
+namespace {
+
+/// A flag that clang hands on to LLVM, and how many words spell it.
+struct Forwarded {
+  StringRef Value;
+  size_t Words = 0;
+};
+
+} // namespace
+
+static Forwarded findForwarded(StringRef Name, ArrayRef<std::string> Flags) {
+  if (Flags.size() >= 4 && Flags[0] == "-Xclang" && Flags[1] == Name &&
+      Flags[2] == "-Xclang")
+    return {Flags[3], 4};
+  if (Flags.size() >= 2 && Flags[0] == Name)
+    return {Flags[1], 2};
+  if (auto [Flag, Value] = StringRef(Flags[0]).split('='); Flag == Name)
+    return {Value, 1};
+  return {};
+}
+
+Arguments dlhybrid::findOurOptions(ArrayRef<std::string> Flags) {
+  Arguments Options;
+  while (!Flags.empty()) {
+    auto [Option, Words] = findForwarded("-mllvm", Flags);
+    StringRef Name = Option.ltrim('-').split('=').first;
+    if (Name.consume_front("dlhybrid-") && Name != "dump")
+      Options.emplace_back(Option);
+    Flags = Flags.drop_front(std::max<size_t>(Words, 1));
+  }
+  return Options;
+}
+
 /// How many words to drop at the start of Flags.
 static size_t countUnwanted(ArrayRef<std::string> Flags) {
-  StringRef Flag = Flags[0],
-            Value = Flags.size() > 1 ? StringRef(Flags[1]) : "";
+  StringRef Flag = Flags[0];
   auto StartsWithOneOf = [&](std::initializer_list<StringRef> Prefixes) {
     return any_of(Prefixes, [&](StringRef P) { return Flag.starts_with(P); });
   };
@@ -73,11 +105,13 @@ static size_t countUnwanted(ArrayRef<std::string> Flags) {
                     "--serialize-diagnostics", "-serialize-diagnostics"},
                    Flag))
     return 2;
-  if (Flag == "-mllvm")
-    return Value.ltrim('-').starts_with("dlhybrid-") ||
-                   Value.ltrim('-').starts_with("regalloc=")
-               ? 2
-               : 0;
+  if (auto [Option, Words] = findForwarded("-mllvm", Flags);
+      Option.ltrim('-').starts_with("dlhybrid-") ||
+      Option.ltrim('-').starts_with("regalloc="))
+    return Words;
+  if (auto [Plugin, Words] = findForwarded("-load", Flags);
+      Plugin.contains("libDLHybrid"))
+    return Words;
   if (StartsWithOneOf({"-fpass-plugin=", "-fplugin="}))
     return Flag.contains("libDLHybrid");
   return is_contained({"-c", "-S", "-E", "--", "-emit-llvm", "-fsyntax-only"},

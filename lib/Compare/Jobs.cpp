@@ -3,6 +3,7 @@
 #include "dlhybrid/Support/Files.h"
 #include "dlhybrid/Support/Tool.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
@@ -72,9 +73,13 @@ static Error takeFlags(CompileJob &Job, const DatabaseEntry &Entry) {
   if (!Flags)
     return Flags.takeError();
   Job.Flags = keepCodeFlags(*Flags);
+  Job.OurOptions = findOurOptions(*Flags);
   erase_if(Job.Flags, [&](const std::string &Word) {
     std::string Path = resolve(Job.Directory, Word);
-    return Path == Job.Path || sys::fs::equivalent(Path, Job.Path);
+    bool IsInput = Path == Job.Path || sys::fs::equivalent(Path, Job.Path);
+    if (IsInput)
+      Job.Spelling = Word;
+    return IsInput;
   });
   return Error::success();
 }
@@ -118,7 +123,7 @@ static Error addDatabase(StringRef Path, std::vector<CompileJob> &Jobs) {
 
 static CompileJob makeJob(const std::string &File) {
   CompileJob Job;
-  Job.Name = File;
+  Job.Name = Job.Spelling = File;
   Job.Path = resolve("", File);
   Job.IsIR = isIR(File);
   if (auto Failure = sys::fs::access(File, sys::fs::AccessMode::Exist))
@@ -129,13 +134,24 @@ static CompileJob makeJob(const std::string &File) {
   return Job;
 }
 
+/// A build may compile a file for both a static and a shared library.
+static void dropRepeats(std::vector<CompileJob> &Jobs) {
+  StringSet<> Seen;
+  erase_if(Jobs, [&](const CompileJob &Job) {
+    SmallString<256> Real;
+    return Job.Fault.empty() && !sys::fs::real_path(Job.Path, Real) &&
+           !Seen.insert(Real).second;
+  });
+}
+
 /// At -O0 clang uses neither allocator, so there would be nothing to compare.
 static void addFlags(MutableArrayRef<CompileJob> Jobs, const Arguments &Flags) {
   unsigned Raised = 0;
   for (CompileJob &Job : Jobs) {
     if (Job.IsIR || !Job.Fault.empty())
       continue;
-    append_range(Job.Flags, Flags);
+    append_range(Job.Flags, keepCodeFlags(Flags));
+    append_range(Job.OurOptions, findOurOptions(Flags));
     if (optimizes(Job.Flags))
       continue;
     Raised += Job.HasForeignFlags || is_contained(Job.Flags, "-O0");
@@ -163,6 +179,7 @@ dlhybrid::collectJobs(ArrayRef<std::string> Inputs,
   auto Expanded = expandResponseFiles(Flags, "");
   if (!Expanded)
     return Expanded.takeError();
-  addFlags(Jobs, keepCodeFlags(*Expanded));
+  dropRepeats(Jobs);
+  addFlags(Jobs, *Expanded);
   return Jobs;
 }

@@ -1,15 +1,14 @@
 #include "dlhybrid/Compare/Measure.h"
+#include "Process.h"
 
+#include "dlhybrid/Compare/Profile.h"
 #include "dlhybrid/Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Object/SymbolSize.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 using namespace dlhybrid;
@@ -18,31 +17,29 @@ namespace {
 
 enum class Allocator { Greedy, DLHybrid };
 
-/// A temporary folder, which also catches what the compiler writes beside its
-/// output.
-class Scratch {
-public:
-  Scratch() = default;
-  Scratch(const Scratch &) = delete;
-  Scratch &operator=(const Scratch &) = delete;
-  ~Scratch() {
-    if (!Folder.empty())
-      consumeError(errorCodeToError(sys::fs::remove_directories(Folder)));
-  }
-
-  Error create() {
-    SmallString<128> Made;
-    if (auto Failure = sys::fs::createUniqueDirectory("dlhybrid-compare", Made))
-      return createStringError("no temporary folder: " + Failure.message());
-    Folder = Made;
-    return errorCodeToError(sys::fs::make_absolute(Folder));
-  }
-
-  std::string path(StringRef Name) const { return (Folder + "/" + Name).str(); }
-
-private:
-  SmallString<128> Folder;
+struct ProbedCounts {
+  RealCounts::Side Side;
+  RealCounts Common;
 };
+
+bool fromJSON(const json::Value &Value, ProbedCounts &C, json::Path At) {
+  json::ObjectMapper Fields(Value, At);
+  return Fields && Fields.map("work", C.Side.Work) &&
+         Fields.map("instructions", C.Side.Instructions) &&
+         Fields.map("floor", C.Common.Floor) &&
+         Fields.map("calls", C.Common.Calls) &&
+         Fields.map("local", C.Common.IsLocal) &&
+         Fields.map("shared", C.Common.IsShared);
+}
+
+struct ProbedCall : InlinedCall {};
+
+bool fromJSON(const json::Value &Value, ProbedCall &Call, json::Path At) {
+  json::ObjectMapper Fields(Value, At);
+  return Fields && Fields.map("callee", Call.Callee) &&
+         Fields.map("local", Call.IsLocal) && Fields.map("site", Call.Site) &&
+         Fields.map("calls", Call.Count);
+}
 
 /// One line of the probe's output.
 struct ProbedFunction {
@@ -50,6 +47,7 @@ struct ProbedFunction {
   uint64_t Size = 0;
   double Floor = 0, Work = 0;
   AllocationCost Cost;
+  std::optional<ProbedCounts> Counted;
 };
 
 bool fromJSON(const json::Value &Value, ProbedFunction &F, json::Path At) {
@@ -59,11 +57,12 @@ bool fromJSON(const json::Value &Value, ProbedFunction &F, json::Path At) {
          Fields.map("spills", F.Cost.Spills) &&
          Fields.map("reloads", F.Cost.Reloads) &&
          Fields.map("copies", F.Cost.Copies) &&
-         Fields.map("saves", F.Cost.Saves);
+         Fields.map("saves", F.Cost.Saves) && Fields.map("counted", F.Counted);
 }
 
 struct Compilation {
   std::vector<ProbedFunction> Functions;
+  std::vector<ProbedCall> InlinedCalls;
   uint64_t CodeBytes = 0;
   double Seconds = 0;
 };
@@ -73,7 +72,8 @@ struct Compilation {
 static Arguments makeCommand(const Toolchain &Tools, const CompileJob &Job,
                              Allocator Side, const std::string &Object) {
   bool Ours = Side == Allocator::DLHybrid;
-  const Arguments &Options = Ours ? Tools.OurOptions : Tools.GreedyOptions;
+  Arguments Options = Ours ? Job.OurOptions : Arguments();
+  append_range(Options, Ours ? Tools.OurOptions : Tools.GreedyOptions);
   Arguments Command;
   if (Job.IsIR) {
     Command = {Tools.Llc, "-O2", "-relocation-model=pic", "-filetype=obj",
@@ -98,26 +98,10 @@ static Arguments makeCommand(const Toolchain &Tools, const CompileJob &Job,
     for (const std::string &Option : Options)
       Command.insert(Command.end(), {"-mllvm", Option});
   }
-  Command.insert(Command.end(), {Job.Path, "-o", Object});
+  bool IsSpelled = !Job.Spelling.empty() && Job.Spelling.front() != '-';
+  Command.insert(Command.end(),
+                 {IsSpelled ? Job.Spelling : Job.Path, "-o", Object});
   return Command;
-}
-
-/// Returns the processor time. A failure holds what the command complained of.
-static Expected<double> execute(const Arguments &Command, StringRef Output,
-                                StringRef Log) {
-  std::string Cause;
-  std::optional<sys::ProcessStatistics> Usage;
-  int Status = sys::ExecuteAndWait(
-      Command.front(), SmallVector<StringRef>(Command.begin(), Command.end()),
-      std::nullopt, {StringRef(), Output, Log}, 0, 0, &Cause, nullptr, &Usage);
-  if (Status == 0 && Usage)
-    return std::chrono::duration<double>(Usage->TotalTime).count();
-  if (auto Complaints = expectedToOptional(readFile(Log)))
-    Cause +=
-        (Cause.empty() ? "" : "\n") + (*Complaints)->getBuffer().trim().str();
-  if (Cause.empty())
-    Cause = Command.front() + " ended with status " + std::to_string(Status);
-  return createStringError(Twine(Cause));
 }
 
 static Error readProbeOutput(StringRef Path, Compilation &Result) {
@@ -126,11 +110,14 @@ static Error readProbeOutput(StringRef Path, Compilation &Result) {
     return File.takeError();
   for (StringRef Line : split((*File)->getBuffer(), '\n')) {
     // A user's flags can make the compiler print other things too.
-    if (!Line.starts_with("{\"copies\":"))
-      continue;
-    if (Error Failure = json::parse<ProbedFunction>(Line).moveInto(
-            Result.Functions.emplace_back()))
-      return Failure;
+    if (Line.starts_with("{\"copies\":"))
+      if (Error Failure = json::parse<ProbedFunction>(Line).moveInto(
+              Result.Functions.emplace_back()))
+        return Failure;
+    if (Line.starts_with("{\"callee\":"))
+      if (Error Failure = json::parse<ProbedCall>(Line).moveInto(
+              Result.InlinedCalls.emplace_back()))
+        return Failure;
   }
   return Error::success();
 }
@@ -154,7 +141,7 @@ static Error readCodeSizes(StringRef Path, Compilation &Result) {
 
 static Expected<Compilation> compile(const Toolchain &Tools,
                                      const CompileJob &Job, Allocator Side) {
-  Scratch Files;
+  TemporaryFolder Files;
   if (Error Failure = Files.create())
     return std::move(Failure);
   std::string Object = Files.path("code.o"), Probed = Files.path("probe.jsonl");
@@ -184,14 +171,43 @@ static bool dropUnknownFlags(StringRef Complaints, Arguments &Flags,
   return Dropped.size() > DroppedBefore;
 }
 
-static Expected<Compilation>
-compileWithGreedy(const Toolchain &Tools, CompileJob &Job, Arguments &Dropped) {
-  auto Result = compile(Tools, Job, Allocator::Greedy);
+static bool usesProfile(StringRef Flag) {
+  return Flag.starts_with("-fprofile-") || Flag.starts_with("-fauto-profile") ||
+         Flag.starts_with("-fcs-profile-") || Flag == "-fcoverage-mapping";
+}
+
+/// Has the probe write the profile's counts for this file to Table.
+static Error recordCounts(const Toolchain &Tools, CompileJob Job,
+                          const std::string &Table) {
+  // The compiler does not get to the profile in a file without functions.
+  if (Error Failure = writeFile(Table, ""))
+    return Failure;
+  erase_if(Job.Flags, usesProfile);
+  Job.Flags.insert(Job.Flags.end(),
+                   {"-fprofile-use=" + Tools.Judge->path(), "-mllvm",
+                    "-probe-record-counts=" + Table, "-mllvm",
+                    "-probe-source-name=" + Tools.Judge->spellingOf(Job.Path)});
+  return execute(makeCommand(Tools, Job, Allocator::Greedy, Table + ".o"), "",
+                 Table + ".log")
+      .takeError();
+}
+
+static Expected<Compilation> compileWithGreedy(const Toolchain &Tools,
+                                               CompileJob &Job,
+                                               const std::string &Table,
+                                               Arguments &Dropped) {
+  auto Attempt = [&]() -> Expected<Compilation> {
+    if (Tools.Judge)
+      if (Error Failure = recordCounts(Tools, Job, Table))
+        return std::move(Failure);
+    return compile(Tools, Job, Allocator::Greedy);
+  };
+  auto Result = Attempt();
   if (Result || !Job.HasForeignFlags)
     return Result;
   std::string Complaints = toString(Result.takeError());
   if (dropUnknownFlags(Complaints, Job.Flags, Dropped))
-    return compile(Tools, Job, Allocator::Greedy);
+    return Attempt();
   return createStringError(Twine(Complaints));
 }
 
@@ -205,14 +221,29 @@ static CostComparison compareFunction(const ProbedFunction &Greedy,
           static_cast<double>(Greedy.Size) * (Side.Work / Greedy.Floor - 1);
     return Cost;
   };
-  return {Greedy.Name, Greedy.Size, Weigh(Greedy), Weigh(Ours)};
+  CostComparison Result{Greedy.Name, Greedy.Size, Weigh(Greedy), Weigh(Ours)};
+  if (Greedy.Counted && Ours.Counted) {
+    Result.Counted = Greedy.Counted->Common;
+    Result.Counted->Greedy = Greedy.Counted->Side;
+    Result.Counted->Ours = Ours.Counted->Side;
+  }
+  return Result;
 }
 
 static Error measure(const Toolchain &Tools, CompileJob &Job,
                      FileComparison &File) {
   if (!Job.Fault.empty())
     return createStringError(Twine(Job.Fault));
-  auto Greedy = compileWithGreedy(Tools, Job, File.DroppedFlags);
+  TemporaryFolder Files;
+  if (Error Failure = Files.create())
+    return Failure;
+  std::string Table = Files.path("counts.txt");
+  if (Tools.Judge && Job.IsIR)
+    return createStringError("--profile needs source; LLVM IR is weighted by "
+                             "the profile that it was compiled with");
+  if (Tools.Judge)
+    Job.Flags.insert(Job.Flags.end(), {"-mllvm", "-probe-counts=" + Table});
+  auto Greedy = compileWithGreedy(Tools, Job, Table, File.DroppedFlags);
   if (!Greedy)
     return createStringError("does not compile with greedy:\n" +
                              toString(Greedy.takeError()));
@@ -227,6 +258,7 @@ static Error measure(const Toolchain &Tools, CompileJob &Job,
 
   for (const auto &[Theirs, Mine] : zip(Greedy->Functions, Ours->Functions))
     File.Total.add(File.Functions.emplace_back(compareFunction(Theirs, Mine)));
+  append_range(File.InlinedCalls, Greedy->InlinedCalls);
   // Sections also hold padding and outlined code.
   File.Total.Greedy.CodeBytes = Greedy->CodeBytes;
   File.Total.Ours.CodeBytes = Ours->CodeBytes;
@@ -244,7 +276,7 @@ FileComparison dlhybrid::compareAllocators(const Toolchain &Tools,
 }
 
 Error dlhybrid::checkToolchain(const Toolchain &Tools) {
-  Scratch Files;
+  TemporaryFolder Files;
   if (Error Failure = Files.create())
     return Failure;
   CompileJob Job;

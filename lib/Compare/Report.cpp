@@ -1,5 +1,7 @@
 #include "dlhybrid/Compare/Report.h"
 
+#include "dlhybrid/Compare/Totals.h"
+#include "dlhybrid/Support/Numbers.h"
 #include "dlhybrid/Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -8,12 +10,31 @@
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 
+#include <cmath>
+
 using namespace llvm;
 using namespace dlhybrid;
 
 namespace {
 
 constexpr int JsonVersion = 1;
+
+constexpr StringRef EstimatedLegend = R"(
+Overhead is the work that allocation adds, by the compiler's guess of how often
+each block runs. The other counts treat hot and cold code alike. Lower is better.
+
+This does not say how much faster your program will be. Overhead is a small part
+of what runs, and without a profile a function that runs once counts as much as
+a hot one. Use --profile=FILE for the change in executed instructions.
+)";
+
+constexpr StringRef CountedLegend = R"(
+Overhead is the work that allocation adds, weighted by the profile's counts. The
+other counts in the tables treat hot and cold code alike. Lower is better.
+
+Executed instructions are those of the functions compared, without libraries.
+They are not run time: dlhybrid-time measures that.
+)";
 
 struct Count {
   StringRef Label, JsonKey;
@@ -47,8 +68,10 @@ static FileComparison sum(ArrayRef<FileComparison> Files) {
   return All;
 }
 
-static double overhead(const AllocationCost &Cost, uint64_t Size) {
-  return Size ? Cost.WeightedOverhead / static_cast<double>(Size) : 0;
+static double overhead(const AllocationCost &Cost, const CostComparison &Of) {
+  double Size =
+      Of.ExecutedSize > 0 ? Of.ExecutedSize : static_cast<double>(Of.Size);
+  return Size > 0 ? Cost.WeightedOverhead / Size : 0;
 }
 
 static std::string plural(size_t Number, StringRef Noun) {
@@ -65,12 +88,26 @@ static void printTotal(raw_ostream &Out, StringRef Label, double Greedy,
 static void printTotals(raw_ostream &Out, const FileComparison &All) {
   const CostComparison &Total = All.Total;
   Out << formatv("{0,28}{1,12}{2,9}\n", "greedy", "dlhybrid", "ratio");
-  printTotal(Out, "overhead", overhead(Total.Greedy, Total.Size),
-             overhead(Total.Ours, Total.Size), "P1");
+  printTotal(Out, "overhead", overhead(Total.Greedy, Total),
+             overhead(Total.Ours, Total), "P1");
   for (const Count &Row : Counts)
     printTotal(Out, Row.Label, static_cast<double>(Total.Greedy.*Row.Field),
                static_cast<double>(Total.Ours.*Row.Field), "F0");
   printTotal(Out, "compile seconds", All.GreedySeconds, All.OurSeconds, "F2");
+}
+
+static void printExpectedChange(raw_ostream &Out, const CostComparison &Total) {
+  double Greedy = Total.Greedy.ExecutedInstructions,
+         Ours = Total.Ours.ExecutedInstructions;
+  if (Greedy <= 0) {
+    Out << "\nThe profile's runs did not reach this code.\n";
+    return;
+  }
+  Out << formatv("\nExpected change in executed instructions: {0}{1:P1} "
+                 "({2} -> {3}, ratio {4:F3})\n",
+                 Ours < Greedy ? "" : "+", Ours / Greedy - 1,
+                 groupedNumber(std::round(Greedy)),
+                 groupedNumber(std::round(Ours)), Ours / Greedy);
 }
 
 static void printTable(raw_ostream &Out, const Table &Rows) {
@@ -87,9 +124,8 @@ static void printTable(raw_ostream &Out, const Table &Rows) {
 
 static std::vector<std::string> describe(const RankedFunction &Ranked) {
   const CostComparison &F = *Ranked.Function;
-  std::vector<std::string> Row = {formatv("{0:P0} -> {1:P0}",
-                                          overhead(F.Greedy, F.Size),
-                                          overhead(F.Ours, F.Size))};
+  std::vector<std::string> Row = {
+      formatv("{0:P0} -> {1:P0}", overhead(F.Greedy, F), overhead(F.Ours, F))};
   for (const Count &Column : Counts)
     Row.push_back(
         formatv("{0} -> {1}", F.Greedy.*Column.Field, F.Ours.*Column.Field));
@@ -118,7 +154,7 @@ static std::vector<RankedFunction> rankByGain(ArrayRef<FileComparison> Files,
 }
 
 static void printRanking(raw_ostream &Out, StringRef Title,
-                         ArrayRef<RankedFunction> Ranking) {
+                         ArrayRef<RankedFunction> Ranking, bool IsCounted) {
   if (Ranking.empty())
     return;
   Table Rows = {{"overhead"}};
@@ -126,6 +162,16 @@ static void printRanking(raw_ostream &Out, StringRef Title,
     Rows[0].emplace_back(Column.Label);
   Rows[0].emplace_back("function");
   append_range(Rows, map_range(Ranking, describe));
+  if (IsCounted) {
+    Rows[0].insert(Rows[0].begin(), "executed instructions");
+    for (auto [Row, Ranked] : zip(drop_begin(Rows), Ranking)) {
+      const CostComparison &F = *Ranked.Function;
+      Row.insert(Row.begin(),
+                 groupedNumber(std::round(F.Greedy.ExecutedInstructions)) +
+                     " -> " +
+                     groupedNumber(std::round(F.Ours.ExecutedInstructions)));
+    }
+  }
   Out << '\n' << Title << " (greedy -> dlhybrid):\n";
   printTable(Out, Rows);
 }
@@ -145,31 +191,38 @@ void dlhybrid::printReport(raw_ostream &Out, ArrayRef<FileComparison> Files,
                  plural(Functions, "function"), plural(Compiled, "file"),
                  Wins.size(), Losses.size(),
                  Functions - Wins.size() - Losses.size());
-  printTotals(Out, sum(Files));
-  printRanking(Out, "Largest wins", ArrayRef(Wins).take_front(Top));
-  printRanking(Out, "Largest losses", ArrayRef(Losses).take_front(Top));
-  Out << "\nOverhead is the work that allocation adds, weighted by how often "
-         "it "
-         "should run.\nThe other counts treat hot and cold code alike. Lower "
-         "is "
-         "better.\n";
+  bool IsCounted = hasRealCounts(Files);
+  FileComparison All = sum(Files);
+  printTotals(Out, All);
+  if (IsCounted)
+    printExpectedChange(Out, All.Total);
+  printRanking(Out, "Largest wins", ArrayRef(Wins).take_front(Top), IsCounted);
+  printRanking(Out, "Largest losses", ArrayRef(Losses).take_front(Top),
+               IsCounted);
+  Out << (IsCounted ? CountedLegend : EstimatedLegend);
 }
 
-static json::Object toJson(const AllocationCost &Cost, uint64_t Size) {
-  json::Object Fields{{"overhead", overhead(Cost, Size)}};
+static json::Object toJson(const AllocationCost &Cost,
+                           const CostComparison &Of) {
+  json::Object Fields{{"overhead", overhead(Cost, Of)}};
   for (const Count &Field : Counts)
     Fields[Field.JsonKey] = Cost.*Field.Field;
+  if (Of.ExecutedSize > 0)
+    Fields["executed_instructions"] = std::llround(Cost.ExecutedInstructions);
   return Fields;
 }
 
 static json::Object toJson(const CostComparison &Costs) {
   json::Object Fields{{"instructions", Costs.Size},
-                      {"greedy", toJson(Costs.Greedy, Costs.Size)},
-                      {"dlhybrid", toJson(Costs.Ours, Costs.Size)},
+                      {"greedy", toJson(Costs.Greedy, Costs)},
+                      {"dlhybrid", toJson(Costs.Ours, Costs)},
                       {"overhead_ratio", nullptr}};
   if (Costs.Greedy.WeightedOverhead > 0)
     Fields["overhead_ratio"] =
         Costs.Ours.WeightedOverhead / Costs.Greedy.WeightedOverhead;
+  if (Costs.Greedy.ExecutedInstructions > 0)
+    Fields["executed_instructions_ratio"] =
+        Costs.Ours.ExecutedInstructions / Costs.Greedy.ExecutedInstructions;
   return Fields;
 }
 
@@ -204,6 +257,7 @@ void dlhybrid::printJsonReport(raw_ostream &Out,
       Failed.push_back(json::Object{{"file", validText(File.Total.Name)},
                                     {"error", validText(File.Failure)}});
   Out << json::Value(json::Object{{"version", JsonVersion},
+                                  {"profiled", hasRealCounts(Files)},
                                   {"total", totalToJson(sum(Files))},
                                   {"files", std::move(Compiled)},
                                   {"failures", std::move(Failed)}})

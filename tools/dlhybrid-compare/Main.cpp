@@ -1,6 +1,8 @@
 // dlhybrid-compare: is DLHybrid better than greedy on this code?
 #include "dlhybrid/Compare/Measure.h"
+#include "dlhybrid/Compare/Profile.h"
 #include "dlhybrid/Compare/Report.h"
+#include "dlhybrid/Compare/Totals.h"
 #include "dlhybrid/Support/Files.h"
 #include "dlhybrid/Support/Progress.h"
 #include "dlhybrid/Support/Tool.h"
@@ -21,11 +23,11 @@ static constexpr StringRef Overview =
     R"(compares DLHybrid with LLVM's greedy allocator on your code
 
 An input is a C or C++ file, LLVM IR (.bc, .ll), a compile_commands.json, or the
-folder that holds one. Flags for clang follow "--"; the usual ones (-O, -D, -I,
--f, -m, -g, -std=) may stand anywhere. The default is -O2.
+folder that holds one. Flags for clang may stand anywhere, or follow "--". The
+default is -O2.
 
   dlhybrid-compare -O3 -Iinclude src/*.c
-  dlhybrid-compare --effort=3 build/compile_commands.json
+  dlhybrid-compare --profile=app.profdata build/compile_commands.json
 )";
 
 static cl::OptionCategory Options("Options");
@@ -42,6 +44,14 @@ static cl::opt<unsigned> Top("top",
 static cl::opt<std::string>
     Only("only", cl::desc("Compare only the files whose paths match"),
          cl::value_desc("REGEX"), cl::cat(Options));
+static cl::list<std::string>
+    Functions("function", cl::CommaSeparated,
+              cl::desc("Compare only these functions, mangled or not"),
+              cl::value_desc("GLOB,..."), cl::cat(Options));
+static cl::opt<std::string> ProfilePath(
+    "profile",
+    cl::desc("Weight by the counts of a run built with -fprofile-generate"),
+    cl::value_desc("FILE"), cl::cat(Options));
 static cl::opt<unsigned>
     Threads("j", cl::desc("Files to compile at once (default: one per core)"),
             cl::value_desc("N"), cl::Prefix, cl::cat(Options));
@@ -59,18 +69,37 @@ static cl::list<std::string>
     GreedyOptions("greedy-option", cl::desc("An LLVM option for greedy's runs"),
                   cl::value_desc("OPTION"), cl::cat(Options));
 
-/// How many words at the start of Words make one of clang's usual flags.
+static bool isOurOption(StringRef Word) {
+  StringRef Name = Word.ltrim('-').split('=').first;
+  const cl::Option *Known = cl::getRegisteredOptions().lookup(Name);
+  return (Known && is_contained(Known->Categories, &Options)) ||
+         Regex("^(h|help.*|version|j[0-9]+)$").match(Name);
+}
+
+/// How many words at the start of Words make one of clang's flags. Of those
+/// with two dashes it knows a few, so that a slip in one of ours is reported.
 static size_t countClangWords(ArrayRef<char *> Words) {
-  static const Regex Usual(
-      "^(-[ODUIWfmg]|-std=|-pthread$|--target=|--sysroot=)");
+  static const Regex TakesNextWord(
+      "^-([DUIFBLlxoz]|M[FTQJ]|i(system|quote|dirafter|nclude|nclude-pch|"
+      "macros|"
+      "sysroot|prefix|withprefix|framework|system-after)|cxx-isystem|mllvm|"
+      "X(clang|assembler|preprocessor|linker)|target|arch|-param|-sysroot)$");
+  static const Regex Long(
+      "^--(target|sysroot|std|stdlib|param|include|coverage|"
+      "pedantic|gcc-[a-z-]*|no-[a-z-]*-includes)(=|$)");
   StringRef Word = Words.front();
-  if (is_contained(
-          {"-D", "-U", "-I", "-x", "-isystem", "-iquote", "-include", "-mllvm"},
-          Word))
+  if (TakesNextWord.match(Word))
     return 2;
-  return Usual.match(Word) &&
-         !is_contained({ModelPath.ArgStr, GreedyOptions.ArgStr},
-                       Word.ltrim('-').split('=').first);
+  if (Word.starts_with("--"))
+    return Long.match(Word);
+  return Word.size() > 1 && Word.starts_with("-") && !isOurOption(Word);
+}
+
+/// As in --greedy-option -stress-regalloc=6.
+static bool takesNextWord(StringRef Word) {
+  const cl::Option *Known = cl::getRegisteredOptions().lookup(Word.ltrim('-'));
+  return Word.starts_with("-") && Known &&
+         Known->getValueExpectedFlag() == cl::ValueRequired;
 }
 
 /// Parses our own options, and returns those meant for clang.
@@ -78,11 +107,14 @@ static Arguments parseCommandLine(ArrayRef<char *> Words) {
   std::vector<char *> Ours;
   Arguments ClangFlags;
   while (!Words.empty() && StringRef(Words.front()) != "--") {
-    size_t Taken = std::min(countClangWords(Words), Words.size());
-    append_range(ClangFlags, Words.take_front(Taken));
-    if (!Taken)
-      Ours.push_back(Words.front());
-    Words = Words.drop_front(std::max<size_t>(Taken, 1));
+    size_t Taken = countClangWords(Words);
+    if (Taken) {
+      append_range(ClangFlags, Words.take_front(Taken));
+    } else {
+      Taken = 1 + takesNextWord(Words.front());
+      append_range(Ours, Words.take_front(Taken));
+    }
+    Words = Words.drop_front(std::min(Taken, Words.size()));
   }
   if (!Words.empty())
     append_range(ClangFlags, Words.drop_front());
@@ -175,6 +207,47 @@ static Error reportTrouble(ArrayRef<FileComparison> Files) {
                            " files failed");
 }
 
+static Error openProfile(Profile &Judge) {
+  std::string Profdata;
+  if (Error Failure = findProgram("llvm-profdata", Profdata))
+    return Failure;
+  return Judge.open(ProfilePath, Profdata);
+}
+
+static Error applyProfile(MutableArrayRef<FileComparison> Files) {
+  size_t All = 0, Missing = 0;
+  for (const FileComparison &File : Files)
+    for (const CostComparison &Function : File.Functions) {
+      ++All;
+      Missing += !Function.Counted;
+    }
+  if (Missing == All)
+    return All && ProfilePath.getNumOccurrences()
+               ? fileError(
+                     ProfilePath,
+                     "has counts for none of these functions; it must "
+                     "come from the same source, built with the same flags")
+               : Error::success();
+  if (Missing)
+    reportWarning(Twine(Missing) + " of " + Twine(All) +
+                  " functions are not in the profile, or have changed since; "
+                  "they count as never run");
+  weightByRealCounts(Files);
+  return Error::success();
+}
+
+static Error narrow(std::vector<FileComparison> &Files,
+                    const FunctionPatterns &Wanted) {
+  if (Functions.empty())
+    return Error::success();
+  keepFunctions(Files, Wanted);
+  if (all_of(Files, [](const auto &File) { return File.Functions.empty(); }))
+    return createStringError(
+        "no function matches --function=" + join(Functions, ",") +
+        "; it may have been inlined");
+  return Error::success();
+}
+
 static Error run(const char *Argv0, const Arguments &ClangFlags) {
   auto Jobs = collectJobs(Inputs, ClangFlags);
   if (!Jobs)
@@ -184,8 +257,21 @@ static Error run(const char *Argv0, const Arguments &ClangFlags) {
   auto Tools = findToolchain(Argv0);
   if (!Tools)
     return Tools.takeError();
+  auto Wanted = FunctionPatterns::create("--function", Functions);
+  if (!Wanted)
+    return Wanted.takeError();
+  Profile Judge;
+  if (ProfilePath.getNumOccurrences()) {
+    if (Error Failure = openProfile(Judge))
+      return Failure;
+    Tools->Judge = &Judge;
+  }
   std::vector<FileComparison> Files = compareAll(*Tools, *Jobs);
   Error Outcome = reportTrouble(Files);
+  if (Error Failure = applyProfile(Files))
+    return joinErrors(std::move(Outcome), std::move(Failure));
+  if (Error Failure = narrow(Files, *Wanted))
+    return joinErrors(std::move(Outcome), std::move(Failure));
   if (Json)
     printJsonReport(outs(), Files);
   else

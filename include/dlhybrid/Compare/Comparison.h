@@ -3,6 +3,7 @@
 #define DLHYBRID_COMPARE_COMPARISON_H
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,8 +16,11 @@ struct AllocationCost {
   uint64_t Copies = 0;
   uint64_t Saves = 0;
   uint64_t CodeBytes = 0;
-  /// A function's overhead times its size, so that functions add up.
+  /// A function's overhead times its size, so that functions add up. With a
+  /// profile, the size is the executed one.
   double WeightedOverhead = 0;
+  /// Zero without a profile.
+  double ExecutedInstructions = 0;
 
   AllocationCost &operator+=(const AllocationCost &Other) {
     Spills += Other.Spills;
@@ -25,8 +29,27 @@ struct AllocationCost {
     Saves += Other.Saves;
     CodeBytes += Other.CodeBytes;
     WeightedOverhead += Other.WeightedOverhead;
+    ExecutedInstructions += Other.ExecutedInstructions;
     return *this;
   }
+};
+
+/// A function's code, weighted by a profile's counts for all of its calls.
+struct RealCounts {
+  struct Side {
+    double Work = 0, Instructions = 0;
+  } Greedy, Ours;
+  double Floor = 0, Calls = 0;
+  /// Static, or else perhaps defined in many files.
+  bool IsLocal = false, IsShared = false;
+};
+
+/// A call that a profile counts, and that the compiler has inlined.
+struct InlinedCall {
+  std::string Callee;
+  bool IsLocal = false;
+  uint64_t Site = 0;
+  double Count = 0;
 };
 
 /// A function, or a sum of functions.
@@ -35,6 +58,10 @@ struct CostComparison {
   /// Instructions before allocation.
   uint64_t Size = 0;
   AllocationCost Greedy, Ours;
+  /// How many of them run, with a profile.
+  double ExecutedSize = 0;
+  /// For a function that is in the profile.
+  std::optional<RealCounts> Counted = std::nullopt;
 
   double gain() const {
     return Greedy.WeightedOverhead - Ours.WeightedOverhead;
@@ -42,6 +69,7 @@ struct CostComparison {
 
   void add(const CostComparison &Part) {
     Size += Part.Size;
+    ExecutedSize += Part.ExecutedSize;
     Greedy += Part.Greedy;
     Ours += Part.Ours;
   }
@@ -56,6 +84,7 @@ struct FileComparison {
   std::vector<std::string> DroppedFlags;
   /// Why there are no figures; empty on success.
   std::string Failure;
+  std::vector<InlinedCall> InlinedCalls;
 };
 
 } // namespace dlhybrid

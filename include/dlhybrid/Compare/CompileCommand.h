@@ -23,6 +23,9 @@ Arguments replaceCompiler(llvm::ArrayRef<std::string> Command);
 /// code, or choose the allocator.
 Arguments keepCodeFlags(llvm::ArrayRef<std::string> Flags);
 
+/// The options among Flags that shape DLHybrid's code.
+Arguments findOurOptions(llvm::ArrayRef<std::string> Flags);
+
 /// Whether the last -O flag turns optimisation on.
 bool optimizes(llvm::ArrayRef<std::string> Flags);
 

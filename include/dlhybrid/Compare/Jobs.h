@@ -21,10 +21,16 @@ struct CompileJob {
   bool HasForeignFlags = false;
   /// Why the file cannot be compiled, where that is known already.
   std::string Fault;
+  /// The path as the command has it, which static functions' names in a profile
+  /// depend on. Empty for Path.
+  std::string Spelling;
+  /// DLHybrid's options in the build's own flags.
+  Arguments OurOptions;
 };
 
 /// Each input is a C or C++ file, LLVM IR, a compilation database, or a folder
-/// that holds a compile_commands.json. Every source file gets Flags too.
+/// that holds a compile_commands.json. Every source file gets Flags too. A file
+/// that is listed twice gets one job.
 llvm::Expected<std::vector<CompileJob>>
 collectJobs(llvm::ArrayRef<std::string> Inputs,
             llvm::ArrayRef<std::string> Flags);

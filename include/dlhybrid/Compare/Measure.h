@@ -7,10 +7,14 @@
 
 namespace dlhybrid {
 
+class Profile;
+
 struct Toolchain {
   std::string Clang, Llc, Plugin, Probe;
   /// LLVM options for one side only.
   Arguments GreedyOptions, OurOptions;
+  /// Judges the code, and has no part in compiling it. May be null.
+  const Profile *Judge = nullptr;
 };
 
 /// Compiles a trivial function, so that a bad option or model is reported once

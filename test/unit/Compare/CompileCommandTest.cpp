@@ -58,6 +58,15 @@ TEST(KeepCodeFlags, LeavesTheAllocatorToUs) {
       words("-fpass-plugin=other.so"));
 }
 
+TEST(KeepCodeFlags, KnowsEverySpellingOfOurOptions) {
+  Arguments Flags = words(
+      "-mllvm=-dlhybrid-effort=3 -Xclang -load -Xclang libDLHybrid.so -O1 "
+      "-Xclang -mllvm -Xclang --dlhybrid-skip=f -mllvm -dlhybrid-dump=d");
+  EXPECT_EQ(keepCodeFlags(Flags), words("-O1"));
+  EXPECT_EQ(findOurOptions(Flags),
+            words("-dlhybrid-effort=3 --dlhybrid-skip=f"));
+}
+
 TEST(KeepCodeFlags, LeavesOtherProgramsFlagsAlone) {
   Arguments Flags = words("-mllvm -optimize-regalloc -Xassembler -R -Xclang");
   EXPECT_EQ(keepCodeFlags(Flags), Flags);

@@ -1,6 +1,8 @@
 #include "ScratchFolder.h"
 
 #include "dlhybrid/Support/Files.h"
+#include "dlhybrid/Support/FunctionPatterns.h"
+#include "dlhybrid/Support/Numbers.h"
 #include "dlhybrid/Support/Progress.h"
 #include "dlhybrid/Support/Random.h"
 #include "dlhybrid/Support/Text.h"
@@ -96,4 +98,25 @@ TEST(Text, KeepsLettersAndReplacesTheRest) {
 TEST(Text, EscapesMarkup) {
   EXPECT_EQ(escapeDot(R"(a"\N&lt;)"), R"(a\"\\N&amp;lt;)");
   EXPECT_EQ(escapeXml("<a b=\"c\">&"), "&lt;a b=&quot;c&quot;&gt;&amp;");
+}
+
+TEST(Numbers, HaveNoExponent) {
+  EXPECT_EQ(plainNumber(1034.844), "1035");
+  EXPECT_EQ(plainNumber(12.5), "12.5");
+  EXPECT_EQ(plainNumber(10), "10");
+  EXPECT_EQ(plainNumber(0.0000312), "0.0000312");
+  EXPECT_EQ(plainNumber(1e-20), "0");
+  EXPECT_EQ(groupedNumber(-123456), "-123,456");
+  EXPECT_EQ(groupedNumber(1e9), "1,000,000,000");
+}
+
+TEST(FunctionPatterns, MatchEveryNameOfAFunction) {
+  auto Matches = [](const std::string &Text, llvm::StringRef Symbol) {
+    return llvm::cantFail(FunctionPatterns::create("", Text)).matches(Symbol);
+  };
+  EXPECT_TRUE(Matches("parse", "parse.llvm.123"));
+  EXPECT_FALSE(Matches("parse", "parse_name"));
+  for (const char *Text : {"_ZN1a1fEi", "a::f", "a::f(int)", "*::f"})
+    EXPECT_TRUE(Matches(Text, "_ZN1a1fEi.cold.1")) << Text;
+  EXPECT_EQ(sourceSymbol("_ZN4a..b17h00E.llvm.1"), "_ZN4a..b17h00E");
 }
