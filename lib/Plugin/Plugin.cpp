@@ -95,6 +95,7 @@ void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
   Passes.add(new CodeGenEdit(prepareForAllocation));
   if (!IsOurTarget)
     return;
+  addSourceNamePass(*Config, !pluginOptions().Pass.DumpFolder.empty());
   addDebugValuePasses(*Config);
   if (pluginOptions().Verify)
     addCheckerPasses(*Config);

@@ -26,7 +26,7 @@ static void drawNode(raw_ostream &Out, const Problem &Task,
   constexpr size_t MostPlacesShown = 3;
   ValueId Id = Stays.front().Value;
   std::vector<Color> Places = placesByLength(Stays);
-  std::string Label = "v" + std::to_string(Id);
+  std::string Label = escapeDot(valueName(Task, Id));
   for (Color Where : ArrayRef(Places).take_front(MostPlacesShown))
     Label += "\\n" + escapeDot(placeName(Task, Id, Where));
   if (Places.size() > MostPlacesShown)

@@ -12,6 +12,13 @@ std::string dlhybrid::functionName(const Problem &Task) {
   return shortText(llvm::demangle(Task.Name));
 }
 
+std::string dlhybrid::valueName(const Problem &Task, ValueId Id) {
+  constexpr size_t Longest = 24;
+  bool IsNamed = Id < Task.ValueNames.size() && !Task.ValueNames[Id].empty();
+  return IsNamed ? shortText(Task.ValueNames[Id], Longest)
+                 : "v" + std::to_string(Id);
+}
+
 std::string dlhybrid::placeName(const Problem &Task, ValueId Id, Color Where) {
   const Value &Placed = Task.Values[Id];
   if (Where == InMemory)

@@ -9,6 +9,9 @@ namespace dlhybrid {
 /// Demangled, short and printable.
 std::string functionName(const Problem &Task);
 
+/// The source variable, short and printable, or else such as "v12".
+std::string valueName(const Problem &Task, ValueId Id);
+
 /// Such as "rax", "q0+q1", "stack" or "remat".
 std::string placeName(const Problem &Task, ValueId Id, Color Where);
 

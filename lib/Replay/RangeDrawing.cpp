@@ -206,7 +206,7 @@ void RangeChart::drawStay(const Stay &Each) {
       Each.Where == InMemory && Task.Values[Id].Rematerialize != Remat::Never;
   std::string Attributes = formatv("class=\"stay{0}\" fill=\"{1}\"",
                                    IsRecomputed ? " remat" : "", pastel(Id));
-  std::string Name = "v" + std::to_string(Id);
+  std::string Name = valueName(Task, Id);
   unsigned Begin = xOf(Each.Points.Begin + 1), End = xOf(Each.Points.End);
   for (unsigned InRow : rowsOf(Id, Each.Where)) {
     drawBar(Attributes, InRow, Each.Points,

@@ -205,6 +205,9 @@ struct Problem {
   /// Rematerializing is allowed there. A value that is live in a ban must be
   /// Remat::Never if its definition reads the stack, or a base that may spill.
   std::vector<Span> StackBans;
+  /// The source variable that each value holds, or "". Only for pictures, and
+  /// empty without debug information.
+  std::vector<std::string> ValueNames;
 
   Position positionCount() const {
     return Blocks.empty() ? 0 : Blocks.back().Exit + 1;

@@ -10,6 +10,9 @@ namespace dlhybrid {
 /// Adds the passes that keep variables visible through the allocator's splits.
 void addDebugValuePasses(llvm::TargetPassConfig &Config);
 
+/// Adds the pass that finds variables' names, for remarks and for dumps.
+void addSourceNamePass(llvm::TargetPassConfig &Config, bool IsDumping);
+
 } // namespace dlhybrid
 
 #endif

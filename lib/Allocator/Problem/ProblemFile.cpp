@@ -60,6 +60,7 @@ template <typename Visitor> void forEachField(Problem &P, Visitor Visit) {
   Visit(32, P.Copies);
   Visit(34, column(P.Classes, &RegisterClass::CanSpill));
   Visit(36, P.StackBans);
+  Visit(37, P.ValueNames);
 }
 constexpr uint64_t LastUntaggedField = 32;
 

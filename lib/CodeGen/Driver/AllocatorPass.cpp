@@ -1,5 +1,7 @@
 #include "dlhybrid/CodeGen/AllocatorPass.h"
 #include "Driver/Remarks.h"
+#include "Driver/SourceNames.h"
+#include "Driver/SpillRemarks.h"
 #include "Emit/Emission.h"
 #include "Emit/Failure.h"
 #include "Extract/Isolation.h"
@@ -109,6 +111,7 @@ bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
   Extraction Source = runPhase("Extract the problem", TimePassesIsEnabled, [&] {
     return Extraction(Context, Folds, Bans);
   });
+  addValueNames(Context, Source);
   if (IsFirstTry && !Settings.DumpFolder.empty())
     if (Error Failure = dumpProblem(Source.Task, Settings.DumpFolder))
       stopHost(std::move(Failure));
@@ -122,6 +125,8 @@ bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
     abandonInstruction(Context, Source.Positions.Sites[At]);
     return false;
   }
+  auto &Emitter = getAnalysis<MachineOptimizationRemarkEmitterPass>().getORE();
+  SpillRemarks Spills(Emitter, Source, Outcome.Result);
   auto Refused = runPhase("Emit the plan", TimePassesIsEnabled, [&] {
     return emitPlan(Context, Source, Outcome.Result);
   });
@@ -129,9 +134,8 @@ bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
     Folds.refuse(Refused);
     return false;
   }
-  emitRemarks(Context,
-              getAnalysis<MachineOptimizationRemarkEmitterPass>().getORE(),
-              Source, Outcome);
+  Spills.emit();
+  emitRemarks(Context, Emitter, Source, Outcome);
   return true;
 }
 

@@ -1,6 +1,7 @@
 #include "Driver/Remarks.h"
 
 #include "dlhybrid/Allocator/InterferenceGraph.h"
+#include "dlhybrid/Support/Numbers.h"
 
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -51,7 +52,8 @@ struct Tally {
              << (Twine(IsCopy ? " virtual registers " : " ") + Name.Words + " ")
                     .str();
       if (Index != FreeReloads)
-        Remark << NV(("Total" + Name.Key + "Cost").str(), Costs[Index])
+        Remark << NV(("Total" + Name.Key + "Cost").str(),
+                     plainNumber(Costs[Index]))
                << (" total " + Name.Words + " cost ").str();
     }
   }

@@ -13,7 +13,7 @@
   __asm__ volatile("" ::: "rax", "rbx", "rcx", "rdx", "rsi", "rdi", "rbp", "r8", "r9", "r10", \
                    "r11", "r12", "r13", "r14", "r15")
 
-// CHECK: spills.c:[[#@LINE+1]]:1: remark: 1 spills 1.000000e+00 total spills cost 1 reloads 1.000000e+00 total reloads cost generated in function [-Rpass-missed=regalloc]
+// CHECK: spills.c:[[#@LINE+1]]:1: remark: 1 spills {{1(\.0+e\+00)?}} total spills cost 1 reloads {{1(\.0+e\+00)?}} total reloads cost generated in function [-Rpass-missed=regalloc]
 long straight(long value) {
   CLOBBER_ALL();
   return value;
@@ -36,8 +36,8 @@ void nested(volatile int *outer, volatile int *inner) {
 // YAML-NEXT: Name: SpillReloadCopies
 // YAML:      Function: straight
 // YAML:      - NumSpills: '1'
-// YAML:      - TotalSpillsCost: '1.000000e+00'
+// YAML:      - TotalSpillsCost: '1'
 // YAML:      - NumReloads: '1'
-// YAML:      - TotalReloadsCost: '1.000000e+00'
+// YAML:      - TotalReloadsCost: '1'
 // YAML:      Name: LoopSpillReloadCopies
 // YAML:      Function: nested
