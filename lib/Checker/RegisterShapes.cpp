@@ -138,8 +138,13 @@ RegisterShapes::clobberedBy(const uint32_t *Mask) const {
   SmallVector<CellRange, 1> Ranges;
   for (const auto &Family : Families) {
     const auto *Widest = find_if(Family, [&](MCRegister Reg) {
-      return !MachineOperand::clobbersPhysReg(Mask, Reg) ||
-             TRI.isConstantPhysReg(Reg);
+      // A mask may name a register and leave out a part that the callee
+      // changes.
+      return TRI.isConstantPhysReg(Reg) ||
+             none_of(TRI.subregs_inclusive(Reg), [&](MCRegister Sub) {
+               return MachineOperand::clobbersPhysReg(Mask, Sub) &&
+                      !TRI.isArtificial(Sub);
+             });
     });
     unsigned Kept = Widest == Family.end() ? 0 : of(*Widest).front().Count;
     const Part &Whole = of(Family.front()).front();

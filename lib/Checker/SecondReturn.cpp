@@ -58,6 +58,7 @@ void addSecondReturns(Program &P, Cell RegisterCells) {
   splitAtMarks(P);
   std::vector<std::vector<Cell>> Live = findLiveNames(P);
   const Program Plain = P;
+  SmallVector<CellRange, 2> PutAside;
   for (auto [Call, Returning] : enumerate(Plain.Nodes)) {
     if (!endsWith(Returning, Step::FirstReturn))
       continue;
@@ -73,6 +74,8 @@ void addSecondReturns(Program &P, Cell RegisterCells) {
       P.Nodes[Call].Steps.push_back({Step::Rename, 1, Saved[Name], Name});
       Second.Steps.push_back({Step::Rename, 1, Name, Saved[Name]});
     }
+    Cell Count = Saved.size();
+    PutAside.push_back({P.NumNames - Count, Count});
     BitVector Later = findReachable(Plain, After);
     for (unsigned N : Later.set_bits()) {
       forgetWhenChanged(P.Nodes[N], Saved);
@@ -81,6 +84,11 @@ void addSecondReturns(Program &P, Cell RegisterCells) {
     }
     P.Nodes.push_back(std::move(Second));
   }
+  // Going back to one call changes the names, as far as the others know.
+  for (auto [Own, Second] : enumerate(drop_begin(P.Nodes, Plain.Nodes.size())))
+    for (auto [Other, Names] : enumerate(PutAside))
+      if (Other != Own)
+        Second.Steps.push_back({Step::Undefine, Names.Count, Names.Begin, 0});
 }
 
 } // namespace dlhybrid::checker

@@ -24,18 +24,14 @@ FoldEmitter::FoldEmitter(const FunctionContext &Context, Extraction &Source,
 void FoldEmitter::reloadIntoCopy(ValueId Id, OperandId Read) {
   Position At = Task.Operands[Read].At;
   Register To = Sites[At].First->getOperand(0).getReg();
-  const RegisterFile::ClassInfo &Class = *Source.Sources[Id].Class;
-  LaneMask Lanes =
-      To.isPhysical() ? Context.Registers.lanesOf(To, *Class.Bank) : 0;
-  if (Lanes && !(Lanes & Class.Colors)) {
-    Folds.push_back({Id, At, Folding::Copy, /*Writes=*/false});
-    return;
-  }
   Splits.Colors[Read] =
       To.isVirtual() ? Splits.Colors[Source.findOperand(Source.valueOf(To), At,
                                                         /*Writes=*/true)]
-                     : *BitsOf(Lanes);
-  Reloads.push_back({At, Id, InMemory, Splits.Colors[Read]});
+                     : colorWithin(Context, *Source.Sources[Id].Class, To);
+  if (Splits.Colors[Read] == InMemory)
+    Folds.push_back({Id, At, Folding::Copy, /*Writes=*/false});
+  else
+    Reloads.push_back({At, Id, InMemory, Splits.Colors[Read]});
 }
 
 /// The form with a memory operand may take fewer registers in its other ones.

@@ -187,7 +187,7 @@ uint32_t Extractor::indexOf(const ClassInfo &Info) {
 uint32_t Extractor::kindOfClobber(const uint32_t *Mask) {
   SmallVector<ColorMask, 8> Lost;
   for (const ClassInfo *Info : Classes)
-    Lost.push_back(Info->colorsClobberedBy(Mask));
+    Lost.push_back(Info->colorsClobberedBy(Mask, Context.TRI));
   uint32_t KindCount = Task.Classes.front().ClobberedBy.size();
   uint32_t Closest = MaxClobberKinds - 1;
   int FewestExtra = INT_MAX;

@@ -58,11 +58,12 @@ Folding foldingOf(const FunctionContext &Context, FoldOracle &Folds,
 }
 
 /// The runtime reads what a statepoint records while the call is under way.
-ColorMask colorsThatSurvive(const ValueSource &Source, const MachineInstr &MI) {
+ColorMask colorsThatSurvive(const FunctionContext &Context,
+                            const ValueSource &Source, const MachineInstr &MI) {
   ColorMask Colors = Source.Class->Colors;
   for (const MachineOperand &MO : MI.operands())
     if (MO.isRegMask())
-      Colors &= ~Source.Class->colorsClobberedBy(MO.getRegMask());
+      Colors &= ~Source.Class->colorsClobberedBy(MO.getRegMask(), Context.TRI);
   return Colors;
 }
 
@@ -98,6 +99,6 @@ void dlhybrid::describeOperands(const FunctionContext &Context,
   }
   if (Use.Fold == Folding::Record &&
       Here.First->getOpcode() == TargetOpcode::STATEPOINT)
-    Use.Allowed &= colorsThatSurvive(Source, *Here.First);
+    Use.Allowed &= colorsThatSurvive(Context, Source, *Here.First);
   Operands.push_back(Use);
 }

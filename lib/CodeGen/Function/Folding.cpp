@@ -72,9 +72,8 @@ bool dlhybrid::canFoldCopy(const FunctionContext &Context,
   if (OperandIndex == 0)
     return storeClassOfCopy(Context, Copy);
 
-  RegisterFile &Registers = Context.Registers;
   const TargetRegisterClass *Class = Context.MRI.getRegClass(From.getReg());
-  const auto &Source = MayRematerialize ? Registers.classOf(Class)
+  const auto &Source = MayRematerialize ? Context.Registers.classOf(Class)
                                         : widestClassOf(Context, From.getReg());
   if (!Source.ColorsAreLanes)
     return Context.isOurs(To) && Copy.isFullCopy() &&
@@ -84,18 +83,25 @@ bool dlhybrid::canFoldCopy(const FunctionContext &Context,
     return Context.isOurs(To) && Target.Bank == Source.Bank &&
            Target.ColorsAreLanes && !(Target.Colors & ~Source.Colors);
   }
-  LaneMask Lanes = Registers.lanesOf(To.getReg(), *Source.Bank);
-  if (!has_single_bit(Lanes))
-    return false;
-  // -stress-regalloc takes registers out of a class's colors.
-  if (!(Lanes & Source.Colors))
-    return !MayRematerialize && !From.getSubReg() &&
-           classForSlotAccess(Context, To.getReg(), From.getReg());
-  // The rest of the lane may be in use, as AH may be beside AL.
-  MCRegister Whole = Source.Registers[countr_zero(Lanes)];
-  return all_of(Context.TRI.regunits(Whole), [&](MCRegUnit Unit) {
-    return is_contained(Context.TRI.regunits(To.getReg()), Unit);
-  });
+  return colorWithin(Context, Source, To.getReg()) != InMemory ||
+         (!MayRematerialize && !From.getSubReg() &&
+          classForSlotAccess(Context, To.getReg(), From.getReg()));
+}
+
+// -stress-regalloc takes registers out of a class's colors. And the rest of the
+// lane may be in use, as AL may be beside AH.
+Color dlhybrid::colorWithin(const FunctionContext &Context,
+                            const RegisterFile::ClassInfo &Class,
+                            MCRegister Fixed) {
+  LaneMask Lanes = Context.Registers.lanesOf(Fixed, *Class.Bank);
+  if (!has_single_bit(Lanes) || !(Lanes & Class.Colors))
+    return InMemory;
+  Color Which = *BitsOf(Lanes);
+  bool IsWithin =
+      all_of(Context.TRI.regunits(Class.Registers[Which]), [&](MCRegUnit Unit) {
+        return is_contained(Context.TRI.regunits(Fixed), Unit);
+      });
+  return IsWithin ? Which : InMemory;
 }
 
 SmallVector<unsigned, 2> dlhybrid::operandsToFold(const MachineInstr &MI,

@@ -3,6 +3,7 @@
 #define DLHYBRID_LIB_CODEGEN_FUNCTION_FOLDING_H
 
 #include "Function/FunctionContext.h"
+#include "Target/RegisterFile.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -19,6 +20,11 @@ bool canRecordSlot(const FunctionContext &Context, const llvm::MachineInstr &MI,
 /// rematerializable value cannot use the registers of a wider class.
 bool canFoldCopy(const FunctionContext &Context, const llvm::MachineInstr &Copy,
                  unsigned OperandIndex, bool MayRematerialize);
+
+/// The color of a class whose lanes are its colors that lies wholly within a
+/// fixed register, or InMemory.
+Color colorWithin(const FunctionContext &Context,
+                  const RegisterFile::ClassInfo &Class, llvm::MCRegister Fixed);
 
 /// The class with which to move a fixed register to or from Owner's slot, or
 /// null.

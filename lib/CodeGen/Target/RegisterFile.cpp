@@ -256,11 +256,15 @@ RegisterFile::ClassInfo::colorsIn(const TargetRegisterClass &Other) const {
   return Entry->second;
 }
 
-ColorMask
-RegisterFile::ClassInfo::colorsClobberedBy(const uint32_t *RegisterMask) const {
+// The mask of a regcall keeps R14 though an argument takes R14D out of it.
+ColorMask RegisterFile::ClassInfo::colorsClobberedBy(
+    const uint32_t *RegisterMask, const TargetRegisterInfo &TRI) const {
   ColorMask Clobbered = 0;
   for (Color Each : BitsOf(Colors))
-    if (MachineOperand::clobbersPhysReg(RegisterMask, Registers[Each]))
+    if (any_of(TRI.subregs_inclusive(Registers[Each]), [&](MCRegister Part) {
+          return MachineOperand::clobbersPhysReg(RegisterMask, Part) &&
+                 !TRI.isArtificial(Part);
+        }))
       Clobbered |= bitAt(Each);
   return Clobbered;
 }

@@ -53,7 +53,8 @@ public:
         ColorsInClass;
 
     ColorMask colorsIn(const llvm::TargetRegisterClass &Other) const;
-    ColorMask colorsClobberedBy(const uint32_t *RegisterMask) const;
+    ColorMask colorsClobberedBy(const uint32_t *RegisterMask,
+                                const llvm::TargetRegisterInfo &TRI) const;
   };
 
   RegisterFile(const llvm::MachineFunction &MF,
