@@ -68,7 +68,7 @@ class Build:
                                lambda: assemble(self.assembly(), self.module.target))
 
     def probed_functions(self, probe: Path) -> list[dict[str, float]]:
-        """lib/Compare/Probe.cpp explains the fields. The probe changes no code."""
+        """lib/Compare/Probe/Probe.cpp explains the fields. The probe changes no code."""
         def compile_with_probe() -> list[dict[str, float]]:
             packed, printed = self.run_llc("-load", probe.resolve())
             self.cache.file(f"{self.key}.s.gz", lambda: packed)

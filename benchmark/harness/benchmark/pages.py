@@ -41,8 +41,8 @@ def named_tables(results: Results) -> dict[str, Table]:
                   f"sizes {target}": tables.sizes(results, target),
                   f"run time {target}": tables.timing(results, target, "run_time"),
                   f"llc {target}": tables.timing(results, target, "llc_time")}
-    if DEFAULT.name in results.settings:
-        named["huge"] = tables.huge(results, DEFAULT.name)
+    was_run = DEFAULT.name in results.settings
+    named["huge"] = tables.huge(results, DEFAULT.name) if was_run else Table("", [], [])
     return named
 
 
