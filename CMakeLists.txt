@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(DLHybrid VERSION 0.1.0 LANGUAGES NONE
-  DESCRIPTION "A register allocator for LLVM 22")
+  DESCRIPTION "A register allocator for LLVM")
 
 option(DLHYBRID_WITH_TORCH "Build the parts that need libtorch" ${PROJECT_IS_TOP_LEVEL})
 if(NOT PROJECT_IS_TOP_LEVEL)
@@ -16,7 +16,7 @@ include(cmake/RequireLLVM.cmake)
 
 # The tests are on by default only where they can run.
 find_package(GTest QUIET)
-find_program(DLHYBRID_LIT NAMES lit-22 lit HINTS ${LLVM_TOOLS_BINARY_DIR})
+find_program(DLHYBRID_LIT NAMES lit-${DLHYBRID_DEFAULT_LLVM} lit HINTS ${LLVM_TOOLS_BINARY_DIR})
 set(can_test OFF)
 if(GTest_FOUND AND DLHYBRID_LIT)
   set(can_test ON)

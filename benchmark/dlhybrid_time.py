@@ -27,7 +27,7 @@ Where the linker puts each function can move a program's time by several percent
 out, compile with -ffunction-sections and link again before each round:
 
   dlhybrid-time './old input' './new input' --prepare \\
-    'clang-22 -fuse-ld=lld "-Wl,--shuffle-sections=.text*=$LAYOUT" $BUILD.o -o $BUILD' \\
+    'clang -fuse-ld=lld "-Wl,--shuffle-sections=.text*=$LAYOUT" $BUILD.o -o $BUILD' \\
     --builds old new
 """
 

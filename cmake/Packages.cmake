@@ -1,4 +1,5 @@
 # `cpack` makes one Debian package of each component in Install.cmake.
+set(llvm ${LLVM_VERSION_MAJOR})
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME dlhybrid)
 set(CPACK_PACKAGE_CONTACT "The DLHybrid project" CACHE STRING "The packages' maintainer")
@@ -15,8 +16,8 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 # dpkg-shlibdeps cannot see the programs that load the plugin, and does not always
 # find libLLVM's package behind its symbolic link.
 set(CPACK_DEBIAN_PLUGIN_PACKAGE_NAME dlhybrid)
-set(CPACK_DEBIAN_PLUGIN_PACKAGE_DEPENDS "clang-22, llvm-22, libllvm22")
-set(CPACK_DEBIAN_PLUGIN_PACKAGE_RECOMMENDS lld-22)
+set(CPACK_DEBIAN_PLUGIN_PACKAGE_DEPENDS "clang-${llvm}, llvm-${llvm}, libllvm${llvm}")
+set(CPACK_DEBIAN_PLUGIN_PACKAGE_RECOMMENDS lld-${llvm})
 set(CPACK_DEBIAN_PLUGIN_PACKAGE_SUGGESTS "dlhybrid-torch, graphviz")
 set(CPACK_DEBIAN_PLUGIN_DESCRIPTION
   "The plugin for clang, llc and lld, its CMake and pkg-config files, and the
@@ -28,7 +29,7 @@ set(CPACK_DEBIAN_TORCH_PACKAGE_RECOMMENDS libopenblas0-pthread)
 set(CPACK_DEBIAN_TORCH_DESCRIPTION
   "Support for TorchScript models, the trainer, and the graph-coloring tools.")
 
-set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "${same_release}, llvm-22-dev")
+set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "${same_release}, llvm-${llvm}-dev")
 set(CPACK_DEBIAN_DEV_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_DEV_DESCRIPTION
   "Headers and static libraries, for programs that call the allocator themselves.")

@@ -2,9 +2,25 @@
 # it is built apart from the parent project: for this machine, optimized, and
 # without the parent's flags, such as a sanitizer or another C++ library.
 include(ExternalProject)
+include(${CMAKE_CURRENT_LIST_DIR}/LLVMReleases.cmake)
 
-find_program(DLHYBRID_HOST_C_COMPILER NAMES clang-22 cc REQUIRED NO_CMAKE_FIND_ROOT_PATH)
-find_program(DLHYBRID_HOST_CXX_COMPILER NAMES clang++-22 c++ REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+# The plugin is for the project's own clang, if we build for that release.
+set(llvm ${DLHYBRID_DEFAULT_LLVM})
+foreach(language C CXX)
+  if("${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}" MATCHES "^Clang ([0-9]+)")
+    if(CMAKE_MATCH_1 IN_LIST DLHYBRID_LLVM_RELEASES)
+      set(llvm ${CMAKE_MATCH_1})
+      file(REAL_PATH ${CMAKE_${language}_COMPILER} clang)
+      cmake_path(GET clang PARENT_PATH llvm_tools)
+    endif()
+  endif()
+endforeach()
+if(NOT LLVM_DIR AND EXISTS ${llvm_tools}/../lib/cmake/llvm)
+  cmake_path(SET LLVM_DIR NORMALIZE ${llvm_tools}/../lib/cmake/llvm)
+endif()
+
+find_program(DLHYBRID_HOST_C_COMPILER NAMES clang-${llvm} cc REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+find_program(DLHYBRID_HOST_CXX_COMPILER NAMES clang++-${llvm} c++ REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
 set(settings
   -DCMAKE_BUILD_TYPE=Release
@@ -51,6 +67,7 @@ file(GLOB_RECURSE sources ${PROJECT_SOURCE_DIR}/include/*
 add_library(DLHybrid::Plugin MODULE IMPORTED GLOBAL)
 set_target_properties(DLHybrid::Plugin PROPERTIES
   IMPORTED_LOCATION ${plugin}
+  DLHYBRID_LLVM_MAJOR ${llvm}
   DLHYBRID_KEY_FILES "${sources}")
 add_dependencies(DLHybrid::Plugin DLHybridHostBuild)
 

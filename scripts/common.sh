@@ -3,6 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cores=$(nproc)
+# The default release of LLVM.
+llvm=$(grep -m1 '^[0-9]' "$root/cmake/llvm-releases.txt")
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -25,7 +27,7 @@ configure() {
   local folder=$1 defaults=()
   shift
   if [[ ! -f $folder/CMakeCache.txt ]]; then
-    defaults=(-G Ninja -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+    defaults=(-G Ninja -DCMAKE_C_COMPILER="clang-$llvm" -DCMAKE_CXX_COMPILER="clang++-$llvm"
       "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG"
       -DCMAKE_{EXE,MODULE,SHARED}_LINKER_FLAGS=-fuse-ld=lld)
   fi

@@ -13,18 +13,19 @@ from .inputs import copy_drivers, gather_sources, headers_folder, make_images
 from .module import DEBUG, TRAINING_ARGUMENT, Module, Variant
 from .programs import PROGRAMS
 from .recipe import SPLITS
-from .toolchain import BUILD, CORES, TARGETS, Failure
+from .toolchain import BUILD, CORES, LLVM_RELEASE, TARGETS, Failure
 
 __all__ = ["DEFAULT_FOLDER", "TRAINING_ARGUMENT", "Module", "Variant", "add_selection_arguments",
            "build", "for_each", "select"]
 
 DEFAULT_FOLDER = BUILD / "corpus"
-RULES = """\
+RULES = f"""\
+llvm = {LLVM_RELEASE}
 rule compile
-  command = clang-22 -O2 -fPIC -DNDEBUG -w -emit-llvm $flags -MD -MF $out.d -c $in -o $out
+  command = clang-$llvm -O2 -fPIC -DNDEBUG -w -emit-llvm $flags -MD -MF $out.d -c $in -o $out
   depfile = $out.d
 rule link
-  command = llvm-link-22 $in -o $out.partial && mv $out.partial $out
+  command = llvm-link-$llvm $in -o $out.partial && mv $out.partial $out
 """
 
 

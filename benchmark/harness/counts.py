@@ -8,9 +8,9 @@ from .corpus import for_each
 from .debian import fetch_binary
 from .files import locked, make_once
 from .module import Module
-from .toolchain import Failure, Target, run
+from .toolchain import LLVM_RELEASE, Failure, Target, llvm_tool, run
 
-RUNTIME_PACKAGE = "libclang-rt-22-dev"
+RUNTIME_PACKAGE = f"libclang-rt-{LLVM_RELEASE}-dev"
 
 
 def profile_runtime(target: Target, corpus: Path) -> list[str]:
@@ -34,7 +34,7 @@ def record_profile(target: Target, obj: Path, corpus: Path, profile: Path, *argu
     # env would take a path with = in it for a setting.
     run("env", f"LLVM_PROFILE_FILE={raw.name}", *target.emulator, f"./{executable.name}",
         *arguments, timeout=600, cwd=obj.parent)
-    run("llvm-profdata-22", "merge", raw, "-o", profile)
+    run(llvm_tool("llvm-profdata"), "merge", raw, "-o", profile)
 
 
 def count_blocks(module: Module, corpus: Path) -> None:
@@ -50,11 +50,13 @@ def count_blocks(module: Module, corpus: Path) -> None:
         with tempfile.TemporaryDirectory(dir=bitcode.parent, prefix=".") as scratch:
             counting, obj, profile, annotated = (
                 Path(scratch, name) for name in ("counting.bc", "counting.o", "counts", "done.bc"))
-            run("opt-22", "-passes=pgo-instr-gen,instrprof", "-disable-vp", bitcode, "-o", counting)
+            run(llvm_tool("opt"), "-passes=pgo-instr-gen,instrprof", "-disable-vp", bitcode, "-o",
+                counting)
             # The counters are in place, so the fastest back end gives the same counts.
-            run("llc-22", "-O0", "-relocation-model=pic", "-filetype=obj", counting, "-o", obj)
+            run(llvm_tool("llc"), "-O0", "-relocation-model=pic", "-filetype=obj", counting, "-o",
+                obj)
             record_profile(module.target, obj, corpus, profile)
-            run("opt-22", "-passes=pgo-instr-use", "-disable-vp",
+            run(llvm_tool("opt"), "-passes=pgo-instr-use", "-disable-vp",
                 f"-pgo-test-profile-file={profile}", bitcode, "-o", annotated)
             profile.rename(module.profile(corpus))
             annotated.rename(profiled)

@@ -10,12 +10,17 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 PLUGIN = BUILD / "lib" / "libDLHybrid.so"
-LLC = ("llc-22", "-O2", "-relocation-model=pic", "-filetype=obj")
+LLVM_RELEASE = (ROOT / "cmake" / "llvm-releases.txt").read_text().splitlines()[1]
+LLC = (f"llc-{LLVM_RELEASE}", "-O2", "-relocation-model=pic", "-filetype=obj")
 CORES = len(os.sched_getaffinity(0))
 
 
 class Failure(Exception):
     """An error to show without a traceback."""
+
+
+def llvm_tool(name: str) -> str:
+    return f"{name}-{LLVM_RELEASE}"
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,8 @@ class Target:
 
     def link(self, obj: Path, executable: Path, *flags: str) -> None:
         static = [] if self.is_native else ["-static"]
-        run("clang++-22", self.clang_flag, "-fuse-ld=lld", *static, *flags, obj, "-o", executable)
+        run(llvm_tool("clang++"), self.clang_flag, "-fuse-ld=lld", *static, *flags, obj,
+            "-o", executable)
 
     @property
     def emulator(self) -> list[str]:

@@ -12,6 +12,7 @@ if(NOT TARGET DLHybrid::Plugin)
   add_library(DLHybrid::Plugin MODULE IMPORTED)
   set_target_properties(DLHybrid::Plugin PROPERTIES
     IMPORTED_LOCATION "${DLHybrid_PLUGIN}"
+    DLHYBRID_LLVM_MAJOR @LLVM_VERSION_MAJOR@
     DLHYBRID_KEY_FILES "${DLHybrid_PLUGIN}")
 endif()
 include("${CMAKE_CURRENT_LIST_DIR}/DLHybridEnable.cmake")

@@ -5,17 +5,18 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.18...3.25)
 
-# The languages that clang 22 compiles. Another compiler is an error only where
-# the target needs it.
+# The languages that the plugin's release of clang compiles. Another compiler is an
+# error only where the target needs it.
 function(_dlhybrid_find_languages target result)
   get_target_property(sources ${target} SOURCES)
+  get_target_property(llvm DLHybrid::Plugin DLHYBRID_LLVM_MAJOR)
   set(languages "")
   foreach(language C CXX)
     set(id "${CMAKE_${language}_COMPILER_ID} ${CMAKE_${language}_COMPILER_VERSION}")
-    if(id MATCHES "^Clang 22\\.")
+    if(id MATCHES "^Clang ${llvm}\\.")
       list(APPEND languages ${language})
     elseif(CMAKE_${language}_COMPILER_LOADED)
-      set(complaint "DLHybrid needs clang 22, but the ${language} compiler is ${id} (${CMAKE_${language}_COMPILER}).")
+      set(complaint "DLHybrid needs clang ${llvm}, but the ${language} compiler is ${id} (${CMAKE_${language}_COMPILER}).")
       list(JOIN CMAKE_${language}_SOURCE_FILE_EXTENSIONS "|" extensions)
       string(REPLACE "+" "\\+" extensions "${extensions}")
       if(sources MATCHES "\\.(${extensions})>*(;|$)")
@@ -26,7 +27,7 @@ function(_dlhybrid_find_languages target result)
   endforeach()
   if(NOT languages)
     message(FATAL_ERROR "dlhybrid_enable(${target}): ${complaint} Configure a new build "
-      "folder with -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22.")
+      "folder with -DCMAKE_C_COMPILER=clang-${llvm} -DCMAKE_CXX_COMPILER=clang++-${llvm}.")
   endif()
   set(${result} ${languages} PARENT_SCOPE)
 endfunction()
@@ -178,6 +179,11 @@ function(dlhybrid_enable target)
   list(JOIN languages "," names)
   # A bare -mllvm would also reach the assembler, which has not loaded the plugin.
   list(TRANSFORM options PREPEND "-mllvm;" OUTPUT_VARIABLE arguments)
+  get_target_property(llvm DLHybrid::Plugin DLHYBRID_LLVM_MAJOR)
+  if(llvm LESS 22)
+    # Such a clang loads a pass plugin only after it has read the options.
+    list(PREPEND arguments -load "${plugin}")
+  endif()
   _dlhybrid_forward(-Xclang "${arguments}" forwarded)
   foreach(flag "-fpass-plugin=${plugin}" "SHELL:${forwarded}")
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:${names}>:${flag}>")

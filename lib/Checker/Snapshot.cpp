@@ -1,4 +1,6 @@
 #include "Snapshot.h"
+#include "dlhybrid/CodeGen/LLVMCompat.h"
+
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -17,7 +19,7 @@ static bool setsReservedRegister(const MachineInstr &MI) {
 
 static bool isRepeatable(const MachineInstr &MI) {
   const TargetInstrInfo &TII = *MI.getMF()->getSubtarget().getInstrInfo();
-  if (MI.getNumExplicitDefs() != 1 || !TII.isReMaterializable(MI))
+  if (MI.getNumExplicitDefs() != 1 || !compat::isRematerializable(TII, MI))
     return false;
   Register Result = MI.getOperand(0).getReg();
   return Result.isVirtual() &&

@@ -1,4 +1,5 @@
 #include "TargetFacts.h"
+#include "dlhybrid/CodeGen/LLVMCompat.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -33,7 +34,7 @@ bool needsAlignment(StringRef Opcode) {
 }
 
 ArrayRef<StringLiteral> passesAfterScheduler() {
-  static constexpr StringLiteral Names[] = {"x86-tile-config",
+  static constexpr StringLiteral Names[] = {compat::TileConfigPass,
                                             "aarch64-post-coalescer-pass"};
   return Names;
 }

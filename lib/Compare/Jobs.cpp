@@ -30,9 +30,8 @@ bool fromJSON(const json::Value &Value, DatabaseEntry &Entry, json::Path At) {
 } // namespace
 
 static std::string resolve(StringRef Directory, StringRef File) {
-  SmallString<256> Path(File);
-  if (!Directory.empty())
-    sys::path::make_absolute(Directory, Path);
+  SmallString<256> Path(sys::path::is_absolute(File) ? "" : Directory);
+  sys::path::append(Path, File);
   if (sys::fs::make_absolute(Path))
     return File.str();
   sys::path::remove_dots(Path);

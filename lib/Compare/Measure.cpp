@@ -83,18 +83,21 @@ static Arguments makeCommand(const Toolchain &Tools, const CompileJob &Job,
                      {"-load=" + Tools.Plugin, "-regalloc=dlhybrid"});
     append_range(Command, Options);
   } else {
+    // Older releases of clang know a plugin's options only with -fplugin.
     Command = {Tools.Clang,
                "-c",
                "-w",
                "-Qunused-arguments",
                "-fno-crash-diagnostics",
-               "-fpass-plugin=" + Tools.Probe};
+               "-fpass-plugin=" + Tools.Probe,
+               "-fplugin=" + Tools.Probe};
     if (!Job.Directory.empty())
       Command.push_back("-working-directory=" + Job.Directory);
     append_range(Command, Job.Flags);
     Command.emplace_back("-fno-color-diagnostics");
     if (Ours)
-      Command.push_back("-fpass-plugin=" + Tools.Plugin);
+      Command.insert(Command.end(), {"-fpass-plugin=" + Tools.Plugin,
+                                     "-fplugin=" + Tools.Plugin});
     for (const std::string &Option : Options)
       Command.insert(Command.end(), {"-mllvm", Option});
   }

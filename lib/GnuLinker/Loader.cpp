@@ -1,8 +1,9 @@
 // LLVM's gold plugin, which does LTO for GNU ld and gold, has no option to load
 // a plugin. So this is a second plugin of the linker's own kind. It shares
 // libLLVM with the first, and loads DLHybrid into it.
+#include "dlhybrid/CodeGen/LLVMCompat.h"
+
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 

@@ -15,12 +15,12 @@
 
 #include "dlhybrid/Checker/Checker.h"
 #include "dlhybrid/CodeGen/DebugPasses.h"
+#include "dlhybrid/CodeGen/LLVMCompat.h"
 
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 
 #include <atomic>

@@ -15,7 +15,8 @@ static std::vector<Color> placesByLength(ArrayRef<Stay> Stays) {
   SmallMapVector<Color, uint64_t, 4> Lengths;
   for (const Stay &Each : Stays)
     Lengths[Each.Where] += Each.Points.End - Each.Points.Begin;
-  std::vector<Color> Places(Lengths.keys().begin(), Lengths.keys().end());
+  auto Visited = make_first_range(Lengths);
+  std::vector<Color> Places(Visited.begin(), Visited.end());
   stable_sort(Places,
               [&](Color A, Color B) { return Lengths[A] > Lengths[B]; });
   return Places;

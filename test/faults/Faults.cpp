@@ -1,4 +1,6 @@
 #include "Faults.h"
+#include "dlhybrid/CodeGen/LLVMCompat.h"
+
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -269,10 +271,9 @@ bool restoreTooLate(MachineInstr &Exit) {
       registerInfo(Exit).getMinimalPhysRegClass(Reg);
   int Slot = MF.getFrameInfo().CreateSpillStackObject(8, Align(8));
   const TargetInstrInfo &TII = instrInfo(Exit);
-  TII.storeRegToStackSlot(MBB, Exit, Reg, true, Slot, RC, Register());
+  compat::storeToSlot(MBB, Exit, Reg, true, Slot, RC);
   BuildMI(MBB, Exit, {}, TII.get(TargetOpcode::IMPLICIT_DEF), Reg);
-  TII.loadRegFromStackSlot(MBB, std::next(Exit.getIterator()), Reg, Slot, RC,
-                           Register());
+  compat::loadFromSlot(MBB, std::next(Exit.getIterator()), Reg, Slot, RC);
   return true;
 }
 
@@ -299,9 +300,8 @@ bool leaveClass(MachineInstr &MI) {
 
 int storeToNewSlot(MachineInstr &Before, Register Reg) {
   int Slot = Before.getMF()->getFrameInfo().CreateSpillStackObject(8, Align(8));
-  instrInfo(Before).storeRegToStackSlot(
-      *Before.getParent(), Before, Reg, false, Slot,
-      registerInfo(Before).getMinimalPhysRegClass(Reg), Register());
+  compat::storeToSlot(*Before.getParent(), Before, Reg, false, Slot,
+                      registerInfo(Before).getMinimalPhysRegClass(Reg));
   return Slot;
 }
 
@@ -328,9 +328,9 @@ bool reuseSlotAfterCall(MachineInstr &Call) {
   const TargetRegisterClass *RC = TRI.getMinimalPhysRegClass(Kept);
   int Slot = storeToNewSlot(Call, Kept);
   auto After = std::next(Call.getIterator());
-  instrInfo(Call).loadRegFromStackSlot(MBB, After, Kept, Slot, RC, Register());
-  instrInfo(Call).storeRegToStackSlot(MBB, After, findFreeRegister(Call, Kept),
-                                      false, Slot, RC, Register());
+  compat::loadFromSlot(MBB, After, Kept, Slot, RC);
+  compat::storeToSlot(MBB, After, findFreeRegister(Call, Kept), false, Slot,
+                      RC);
   return true;
 }
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from generators import statepoints, tangle
-from harness.toolchain import TARGETS, Target, run
+from harness.toolchain import TARGETS, Target, llvm_tool, run
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ def compile_source(source: Path, rng: random.Random, machine: Machine, *flags: s
     # At -Oz, LLVM's outliner takes a DBG_VALUE for a use, and the verifier then objects whichever
     # allocator ran.
     debug = "-g" if rng.random() < 0.25 and level != "-Oz" else "-g0"
-    run("clang-22", machine.target.clang_flag, f"-march={machine.march}", level, debug, "-w",
-        "-ffp-contract=off", *flags, "-emit-llvm", "-c", source, "-o", bitcode)
+    run(llvm_tool("clang"), machine.target.clang_flag, f"-march={machine.march}", level, debug,
+        "-w", "-ffp-contract=off", *flags, "-emit-llvm", "-c", source, "-o", bitcode)
     return bitcode
 
 
@@ -79,13 +79,14 @@ def csmith(rng: random.Random, machine: Machine, folder: Path) -> Program:
     bitcode = compile_source(source, rng, machine, "-I/usr/include/csmith",
                              *["-Xclang", "-disable-llvm-passes"] * raw)
     if raw:
-        run("opt-22", "-passes=function(sroa,early-cse,loop-mssa(licm))", bitcode, "-o", bitcode)
+        run(llvm_tool("opt"), "-passes=function(sroa,early-cse,loop-mssa(licm))", bitcode, "-o",
+            bitcode)
     return Program(bitcode, reference=bitcode)
 
 
 def llvm_stress(rng: random.Random, machine: Machine, folder: Path) -> Program:
     source = folder / "program.ll"
-    run("llvm-stress-22", f"--seed={rng.getrandbits(31)}", f"--size={rng.randint(50, 400)}",
+    run(llvm_tool("llvm-stress"), f"--seed={rng.getrandbits(31)}", f"--size={rng.randint(50, 400)}",
         "-o", source)
     write_ir(source, machine, source.read_text())
     return Program(source, reference=None)
@@ -103,7 +104,7 @@ def tangled(rng: random.Random, machine: Machine, folder: Path) -> Program:
         return Program(compile_source(source, rng, machine, *flags), None, least_registers=least)
     # LLVM itself miscompiles asm goto and some calling conventions, so the reference has neither.
     reference = folder / "reference.bc"
-    run("clang-22", machine.target.clang_flag, "-w", "-ffp-contract=off", "-DPLAIN",
+    run(llvm_tool("clang"), machine.target.clang_flag, "-w", "-ffp-contract=off", "-DPLAIN",
         "-emit-llvm", "-c", source, "-o", reference)
     return Program(compile_source(source, rng, machine, *flags), reference, least_registers=least)
 
@@ -111,7 +112,7 @@ def tangled(rng: random.Random, machine: Machine, folder: Path) -> Program:
 def garbage_collected(rng: random.Random, machine: Machine, folder: Path) -> Program:
     source = folder / "program.ll"
     write_ir(source, machine, statepoints.write_module(rng))
-    run("opt-22", f"-passes={statepoints.PASSES}", "-S", source, "-o", source)
+    run(llvm_tool("opt"), f"-passes={statepoints.PASSES}", "-S", source, "-o", source)
     flags = rng.sample(("-use-registers-for-deopt-values",
                         "-use-registers-for-gc-values-in-landing-pad",
                         f"-max-registers-for-gc-values={rng.choice((4, 8, 40))}"),

@@ -13,7 +13,7 @@ from harness.benchmark.results import Results
 from harness.benchmark.settings import GREEDY, Setting, parse_setting
 from harness.module import Module
 from harness.recipe import Program
-from harness.toolchain import TARGETS, Failure, run
+from harness.toolchain import TARGETS, Failure, llvm_tool, run
 
 INPUTS = Path(__file__).with_name("Inputs")
 
@@ -41,8 +41,8 @@ class CountingTest(unittest.TestCase):
     def build(self, source: str, target: str, setting: Setting = GREEDY) -> Build:
         path = self.scratch / f"{digest(source, target)}.c"
         path.write_text(source)
-        run("clang-22", TARGETS[target].clang_flag, "-O2", "-fPIC", "-emit-llvm", "-c", path,
-            "-o", path.with_suffix(".bc"))
+        run(llvm_tool("clang"), TARGETS[target].clang_flag, "-O2", "-fPIC", "-emit-llvm", "-c",
+            path, "-o", path.with_suffix(".bc"))
         module = Module(Program("sample", "train", (), runs=True), TARGETS[target])
         return Build(module, setting, path.with_suffix(".bc"), fingerprint(setting), self.cache)
 

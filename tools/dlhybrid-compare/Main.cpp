@@ -8,6 +8,7 @@
 #include "dlhybrid/Support/Tool.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
@@ -126,9 +127,10 @@ static Arguments parseCommandLine(ArrayRef<char *> Words) {
 static Error findProgram(const std::string &Name, std::string &Path) {
   auto Found = sys::findProgramByName(Name, {DLHYBRID_LLVM_TOOLS});
   if (!Found)
-    Found = sys::findProgramByName(Name + "-22");
+    Found = sys::findProgramByName(Name + "-" + utostr(LLVM_VERSION_MAJOR));
   if (!Found)
-    return createStringError(Name + "-22 is not on the PATH");
+    return createStringError(Name + "-" + Twine(LLVM_VERSION_MAJOR) +
+                             " is not on the PATH");
   Path = *Found;
   return Error::success();
 }

@@ -3,7 +3,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from ..toolchain import Target, run
+from ..toolchain import Target, llvm_tool, run
 
 
 def assemble(assembly: str, target: Target) -> bytes:
@@ -12,17 +12,17 @@ def assemble(assembly: str, target: Target) -> bytes:
     with tempfile.TemporaryDirectory() as scratch:
         source, obj = Path(scratch, "program.s"), Path(scratch, "program.o")
         source.write_text(assembly, errors="surrogateescape")
-        run("llvm-mc-22", f"-triple={target.name}-linux-gnu", *extensions, "-filetype=obj", source,
-            "-o", obj)
+        run(llvm_tool("llvm-mc"), f"-triple={target.name}-linux-gnu", *extensions,
+            "-filetype=obj", source, "-o", obj)
         return obj.read_bytes()
 
 
 def code_bytes(binary: Path) -> int:
-    sections = run("llvm-size-22", "-A", binary)
+    sections = run(llvm_tool("llvm-size"), "-A", binary)
     return sum(map(int, re.findall(r"^\.text\S* +(\d+)", sections, re.MULTILINE)))
 
 
 def frame_bytes(obj: Path) -> int:
     """Needs llc's -stack-size-section, which leaves out frames of variable size."""
-    frames = run("llvm-readobj-22", "--stack-sizes", obj)
+    frames = run(llvm_tool("llvm-readobj"), "--stack-sizes", obj)
     return sum(int(size, 0) for size in re.findall(r"^ +Size: (\w+)$", frames, re.MULTILINE))

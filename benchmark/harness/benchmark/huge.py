@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 from pathlib import Path
 
-from ..toolchain import LLC, ROOT, Failure, Target, run
+from ..toolchain import LLC, ROOT, Failure, Target, llvm_tool, run
 from .results import Results
 from .settings import GREEDY, Setting
 from .timed import map_on_cores, time_pair
@@ -18,7 +18,8 @@ def generate(shape: str, size: int, target: Target, scratch: Path) -> Path:
     source = scratch / f"{shape}-{size}.c"
     source.write_text(run(ROOT / "scripts" / "huge-function", shape, str(size)))
     bitcode = source.with_suffix(".bc")
-    run("clang-22", target.clang_flag, "-O2", "-fPIC", "-emit-llvm", "-c", source, "-o", bitcode)
+    run(llvm_tool("clang"), target.clang_flag, "-O2", "-fPIC", "-emit-llvm", "-c", source, "-o",
+        bitcode)
     return bitcode
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from .. import corpus, counts
 from ..corpus import TRAINING_ARGUMENT, Module, Variant
 from ..files import update_file
-from ..toolchain import run
+from ..toolchain import llvm_tool, run
 
 INSTRUMENTED = Variant("instrumented", ("-fprofile-generate",))
 
@@ -29,7 +29,7 @@ def train(module: Module, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         obj, recorded = Path(scratch, "trainer.o"), Path(scratch, "profile")
         # The counters are in place, so the back end's effort cannot change what they count.
-        run("llc-22", "-O0", "-relocation-model=pic", "-filetype=obj", bitcode, "-o", obj)
+        run(llvm_tool("llc"), "-O0", "-relocation-model=pic", "-filetype=obj", bitcode, "-o", obj)
         counts.record_profile(module.target, obj, folder, recorded, TRAINING_ARGUMENT)
         update_file(profile, recorded.read_bytes())
     profile.touch()

@@ -8,7 +8,7 @@ from queue import SimpleQueue
 
 from dlhybrid_time import Command, CommandFailed, Usage, layouts, run_round
 
-from ..toolchain import LLC, Failure, run
+from ..toolchain import LLC, Failure, llvm_tool, run
 from .compiling import Build
 from .progress import Item, Result, map_with_progress
 from .results import Results
@@ -67,7 +67,7 @@ def measure_run_time(baselines: dict[Build, Build], rounds: int, jobs: int,
     turns = [(number, build) for number in range(rounds) for build in builds]
     with tempfile.TemporaryDirectory() as shared:
         slowdown = Path(shared, "slowdown.o")
-        run("clang-22", "-O2", "-fPIC", "-c", SLOWDOWN, "-o", slowdown)
+        run(llvm_tool("clang"), "-O2", "-fPIC", "-c", SLOWDOWN, "-o", slowdown)
         ratios = map_on_cores("Timing programs", time_round, turns, jobs)
     for (_, build), ratio in zip(turns, ratios):
         results.of(build.module, build.setting).add_round("run_time", ratio)

@@ -1,6 +1,8 @@
 #include "Emit/Emission.h"
 #include "Emit/FoldEmitter.h"
 
+#include "dlhybrid/CodeGen/LLVMCompat.h"
+
 #include "llvm/CodeGen/TargetLowering.h"
 
 using namespace dlhybrid;
@@ -72,11 +74,9 @@ void MoveEmitter::emit(const Move &Step) {
   int Slot = Splits.slotOf(Id);
   insert(Step.Before, [&](MachineBasicBlock &MBB, auto Before) {
     if (Step.To == InMemory)
-      Context.TII.storeRegToStackSlot(MBB, Before, Reg, /*isKill=*/false, Slot,
-                                      Class, Register());
+      compat::storeToSlot(MBB, Before, Reg, /*IsKill=*/false, Slot, Class);
     else
-      Context.TII.loadRegFromStackSlot(MBB, Before, Reg, Slot, Class,
-                                       Register());
+      compat::loadFromSlot(MBB, Before, Reg, Slot, Class);
   });
 }
 
@@ -122,8 +122,7 @@ void MoveEmitter::rematerialize(const Move &Step) {
   Register Reg = Splits.siblingOf(Step.Value, Step.To);
   MachineInstr &Repeat =
       insert(Step.Before, [&](MachineBasicBlock &MBB, auto Before) {
-        Context.TII.reMaterialize(MBB, Before, Reg, /*SubIdx=*/0,
-                                  *Original.RematDef);
+        compat::rematerialize(MBB, Before, Reg, *Original.RematDef);
       });
   for (MachineOperand &MO : Repeat.all_uses())
     if (MO.getReg().isVirtual())

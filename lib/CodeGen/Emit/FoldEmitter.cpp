@@ -1,6 +1,8 @@
 #include "Emit/FoldEmitter.h"
 #include "Function/Folding.h"
 
+#include "dlhybrid/CodeGen/LLVMCompat.h"
+
 using namespace dlhybrid;
 using namespace llvm;
 
@@ -116,9 +118,8 @@ void FoldEmitter::storeCopy(const Fold &Each) {
   Register From = Copy.getOperand(1).getReg();
   const TargetRegisterClass *Class =
       From.isVirtual() ? Context.MRI.getRegClass(From) : Each.StoreClass;
-  Context.TII.storeRegToStackSlot(*Copy.getParent(), Copy, From,
-                                  /*isKill=*/false, Splits.slotOf(Each.Id),
-                                  Class, Register());
+  compat::storeToSlot(*Copy.getParent(), Copy, From,
+                      /*IsKill=*/false, Splits.slotOf(Each.Id), Class);
   replaceInstruction(Each.At, *Copy.getPrevNode());
 }
 
@@ -128,8 +129,8 @@ void FoldEmitter::loadCopy(const Fold &Each) {
   Register To = Copy.getOperand(0).getReg();
   const TargetRegisterClass *Class =
       classForSlotAccess(Context, To, Source.Sources[Each.Id].Reg);
-  Context.TII.loadRegFromStackSlot(*Copy.getParent(), Copy, To,
-                                   Splits.slotOf(Each.Id), Class, Register());
+  compat::loadFromSlot(*Copy.getParent(), Copy, To, Splits.slotOf(Each.Id),
+                       Class);
   replaceInstruction(Each.At, *Copy.getPrevNode());
 }
 

@@ -3,6 +3,8 @@
 #include "Function/Numbering.h"
 #include "Function/Widening.h"
 
+#include "dlhybrid/CodeGen/LLVMCompat.h"
+
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
@@ -31,7 +33,7 @@ MachineInstr *findRepeatableDef(const FunctionContext &Context, Register Reg) {
       Def->isFullCopy() && Def->getNumOperands() == 2 &&
       Def->getOperand(1).getReg().isPhysical() &&
       Context.TRI.isConstantPhysReg(Def->getOperand(1).getReg());
-  if (!CopiesConstant && !Context.TII.isReMaterializable(*Def))
+  if (!CopiesConstant && !compat::isRematerializable(Context.TII, *Def))
     return nullptr;
   // Targets keep the flags safe when they repeat an instruction, and no more.
   for (const MachineOperand &MO : Def->all_defs())

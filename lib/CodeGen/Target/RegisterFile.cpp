@@ -1,5 +1,7 @@
 #include "Target/RegisterFile.h"
 
+#include "dlhybrid/CodeGen/LLVMCompat.h"
+
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -164,7 +166,7 @@ const RegisterFile::BankInfo &RegisterFile::bankOf(MCRegister Reg) {
 }
 
 const RegisterFile::BankInfo &RegisterFile::generalBank() {
-  return *classOf(TRI.getAllocatableClass(TRI.getPointerRegClass())).Bank;
+  return *classOf(TRI.getAllocatableClass(compat::pointerClass(*MF))).Bank;
 }
 
 LaneMask RegisterFile::lanesOf(MCRegister Reg, const BankInfo &Bank) const {

@@ -12,6 +12,7 @@
 // executed.
 #include "Profiling.h"
 
+#include "dlhybrid/CodeGen/LLVMCompat.h"
 #include "dlhybrid/Support/Text.h"
 
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
@@ -23,7 +24,6 @@
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/LegacyPassManager.h"
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Target/RegisterTargetPassConfigCallback.h"
 #include "llvm/Target/TargetMachine.h"

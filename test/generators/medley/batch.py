@@ -9,7 +9,7 @@ from pathlib import Path
 from generators.medley.program import write_programs
 from generators.medley.settings import Settings, Variant
 from generators.running import COMPILE_LIMIT, run_limited, run_object
-from harness.toolchain import Failure, run
+from harness.toolchain import Failure, llvm_tool, run
 
 # CPU seconds for each program, which takes a few milliseconds.
 RUN_LIMIT = 2
@@ -31,14 +31,14 @@ class Build:
         target, source = settings.machine.target, folder / "program.cpp"
         source.write_text(write_programs(seeds, target.name, settings.registers))
         self.plain, self.optimised = folder / "plain.bc", folder / "program.bc"
-        run("clang-22", target.clang_flag, *settings.clang_flags, "-w", "-ffp-contract=off",
+        run(llvm_tool("clang"), target.clang_flag, *settings.clang_flags, "-w", "-ffp-contract=off",
             "-fno-strict-aliasing", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", source,
             "-o", self.plain)
-        run("opt-22", f"-passes={settings.passes}", self.plain, "-o", self.optimised)
+        run(llvm_tool("opt"), f"-passes={settings.passes}", self.plain, "-o", self.optimised)
 
     def result(self, name: str, *arguments: str | Path) -> dict[int, str]:
         obj = self.folder / f"{name}.o"
-        run_limited(COMPILE_LIMIT, "llc-22", "-relocation-model=pic", "-filetype=obj",
+        run_limited(COMPILE_LIMIT, llvm_tool("llc"), "-relocation-model=pic", "-filetype=obj",
                     "-disable-symbolication", *arguments, "-o", obj)
         if not self.settings.machine.can_run:
             return {}
