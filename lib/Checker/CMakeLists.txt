@@ -5,6 +5,7 @@ dlhybrid_add_library(Checker
   Edges.cpp
   Effects.cpp
   Formulas.cpp
+  FrameProof.cpp
   FrameReach.cpp
   LiveNames.cpp
   Match.cpp

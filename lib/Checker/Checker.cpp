@@ -1,4 +1,5 @@
 #include "dlhybrid/Checker/Checker.h"
+#include "FrameProof.h"
 #include "Messages.h"
 #include "Prover.h"
 #include "TargetFacts.h"
@@ -66,6 +67,7 @@ public:
   }
 
   std::optional<Snapshot> Before;
+  FrameSnapshot BeforePrologue;
 
 private:
   DenseMap<const TargetRegisterInfo *, std::unique_ptr<RegisterShapes>> Shapes;
@@ -127,6 +129,52 @@ private:
   }
 };
 
+class FramePass : public MachineFunctionPass {
+protected:
+  using MachineFunctionPass::MachineFunctionPass;
+
+  void getAnalysisUsage(AnalysisUsage &AU) const override {
+    AU.addRequired<CheckerState>();
+    AU.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(AU);
+  }
+  FrameSnapshot &snapshot() const {
+    return getAnalysis<CheckerState>().BeforePrologue;
+  }
+};
+
+class TakeFrameSnapshot : public FramePass {
+public:
+  static inline char ID = 0;
+  TakeFrameSnapshot() : FramePass(ID) {}
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    snapshot() = FrameSnapshot(MF);
+    return false;
+  }
+};
+
+class CheckFrame : public FramePass {
+public:
+  static inline char ID = 0;
+  CheckFrame() : FramePass(ID) {}
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    if (!MF.getProperties().hasFailedRegAlloc() &&
+        !MF.getFunction().hasFnAttribute(SkipAttribute))
+      if (Error E = proveFrame(MF, snapshot()))
+        MF.getFunction().getContext().emitError(
+            "dlhybrid-verify: wrong frame in function '" + MF.getName() +
+            "', " + toString(std::move(E)));
+    snapshot() = {};
+    return false;
+  }
+};
+
+const RegisterPass<TakeFrameSnapshot>
+    FrameSnapshotInfo("dlhybrid-frame-snapshot", "DLHybrid Frame Snapshot");
+const RegisterPass<CheckFrame> FrameCheckInfo("dlhybrid-check-frame",
+                                              "DLHybrid Frame Checker");
 const RegisterPass<CheckerState>
     StateInfo("dlhybrid-checker-state", "DLHybrid Checker State", false, true);
 const RegisterPass<TakeSnapshot> SnapshotInfo("dlhybrid-snapshot",
@@ -145,4 +193,8 @@ void dlhybrid::addCheckerPasses(TargetPassConfig &Config) {
     if (const PassInfo *Info = Pass::lookupPassInfo(Name))
       Config.insertPass(Info->getTypeInfo(), &TakeSnapshot::ID);
   Config.insertPass(&VirtRegRewriterID, &CheckAllocation::ID);
+  // Not every pipeline has the second. The last snapshot counts.
+  Config.insertPass(&FixupStatepointCallerSavedID, &TakeFrameSnapshot::ID);
+  Config.insertPass(&ShrinkWrapID, &TakeFrameSnapshot::ID);
+  Config.insertPass(&PrologEpilogCodeInserterID, &CheckFrame::ID);
 }

@@ -69,6 +69,7 @@ struct Compilation {
 
 } // namespace
 
+// The probe is loaded last, so that its passes follow the plugin's.
 static Arguments makeCommand(const Toolchain &Tools, const CompileJob &Job,
                              Allocator Side, const std::string &Object) {
   bool Ours = Side == Allocator::DLHybrid;
@@ -76,28 +77,26 @@ static Arguments makeCommand(const Toolchain &Tools, const CompileJob &Job,
   append_range(Options, Ours ? Tools.OurOptions : Tools.GreedyOptions);
   Arguments Command;
   if (Job.IsIR) {
-    Command = {Tools.Llc, "-O2", "-relocation-model=pic", "-filetype=obj",
-               "-load=" + Tools.Probe};
+    Command = {Tools.Llc, "-O2", "-relocation-model=pic", "-filetype=obj"};
     if (Ours)
       Command.insert(Command.end(),
                      {"-load=" + Tools.Plugin, "-regalloc=dlhybrid"});
+    Command.push_back("-load=" + Tools.Probe);
     append_range(Command, Options);
   } else {
+    Command = {Tools.Clang, "-c", "-w", "-Qunused-arguments",
+               "-fno-crash-diagnostics"};
     // Older releases of clang know a plugin's options only with -fplugin.
-    Command = {Tools.Clang,
-               "-c",
-               "-w",
-               "-Qunused-arguments",
-               "-fno-crash-diagnostics",
-               "-fpass-plugin=" + Tools.Probe,
-               "-fplugin=" + Tools.Probe};
+    auto Load = [&](const std::string &File) {
+      append_values(Command, "-fpass-plugin=" + File, "-fplugin=" + File);
+    };
     if (!Job.Directory.empty())
       Command.push_back("-working-directory=" + Job.Directory);
     append_range(Command, Job.Flags);
     Command.emplace_back("-fno-color-diagnostics");
     if (Ours)
-      Command.insert(Command.end(), {"-fpass-plugin=" + Tools.Plugin,
-                                     "-fplugin=" + Tools.Plugin});
+      Load(Tools.Plugin);
+    Load(Tools.Probe);
     for (const std::string &Option : Options)
       Command.insert(Command.end(), {"-mllvm", Option});
   }

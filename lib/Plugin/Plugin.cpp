@@ -15,6 +15,7 @@
 
 #include "dlhybrid/Checker/Checker.h"
 #include "dlhybrid/CodeGen/DebugPasses.h"
+#include "dlhybrid/CodeGen/FramePasses.h"
 #include "dlhybrid/CodeGen/LLVMCompat.h"
 
 #include "llvm/CodeGen/Passes.h"
@@ -96,6 +97,7 @@ void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
   if (!IsOurTarget)
     return;
   addSourceNamePass(*Config, !pluginOptions().Pass.DumpFolder.empty());
+  addFramePasses(*Config);
   addDebugValuePasses(*Config);
   if (pluginOptions().Verify)
     addCheckerPasses(*Config);

@@ -13,6 +13,8 @@ struct Fault {
 };
 
 llvm::ArrayRef<Fault> allFaults();
+/// For the code with its prologue and epilogue.
+llvm::ArrayRef<Fault> allFrameFaults();
 
 } // namespace dlhybrid
 

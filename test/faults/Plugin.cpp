@@ -15,6 +15,7 @@ cl::opt<bool> InjectByName(
     "inject-faults",
     cl::desc("Give each function the fault that its name begins with"));
 
+template <ArrayRef<Fault> (*Faults)()>
 class InjectFault : public MachineFunctionPass {
 public:
   static inline char ID = 0;
@@ -26,7 +27,7 @@ public:
   }
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    for (const Fault &F : allFaults())
+    for (const Fault &F : Faults())
       if (InjectByName && MF.getName().starts_with(F.Name))
         return any_of(
             MF, [&](MachineBasicBlock &MBB) { return any_of(MBB, F.Inject); });
@@ -34,11 +35,16 @@ public:
   }
 };
 
-const RegisterPass<InjectFault> Info("inject-fault", "Inject a Fault");
+const RegisterPass<InjectFault<allFaults>> Info("inject-fault",
+                                                "Inject a Fault");
+const RegisterPass<InjectFault<allFrameFaults>>
+    FrameInfo("inject-frame-fault", "Inject a Fault into the Frame");
 
 const RegisterTargetPassConfigCallback
     AddPasses([](TargetMachine &, PassManagerBase &, TargetPassConfig *Config) {
-      Config->insertPass(&VirtRegRewriterID, &InjectFault::ID);
+      Config->insertPass(&VirtRegRewriterID, &InjectFault<allFaults>::ID);
+      Config->insertPass(&PrologEpilogCodeInserterID,
+                         &InjectFault<allFrameFaults>::ID);
       addCheckerPasses(*Config);
     });
 

@@ -47,7 +47,8 @@ class Build:
         """Returns the packed assembly, and what llc printed."""
         with tempfile.TemporaryDirectory() as scratch:
             assembly = Path(scratch, "program.s")
-            printed = run(*TO_ASSEMBLY, *flags, *self.setting.flags(), self.bitcode, "-o", assembly)
+            # A probe is loaded last, so that its passes follow the plugin's.
+            printed = run(*TO_ASSEMBLY, *self.setting.flags(), *flags, self.bitcode, "-o", assembly)
             if fingerprint(self.setting) != self.fingerprint:
                 raise Failure(f"the plugin or model of '{self.setting.label}' changed during the "
                               "run; start again")

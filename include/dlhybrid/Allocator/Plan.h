@@ -39,7 +39,8 @@ struct Plan {
   /// Negative if the plan drops more code than it adds.
   Cost Total = 0;
   /// The block in which the plan expects the prologue. It dominates every use
-  /// of a slot or a callee-saved register.
+  /// of a slot or a callee-saved register. If the frame is placed freely, any
+  /// block but the entry stands for all that the cheapest cut gives the frame.
   BlockId Prologue = 0;
 };
 

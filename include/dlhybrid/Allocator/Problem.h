@@ -209,6 +209,10 @@ struct Problem {
   /// empty without debug information.
   std::vector<std::string> ValueNames;
 
+  /// With CanShrinkWrap: there may be any number of prologues and epilogues, on
+  /// any edges but abnormal ones.
+  bool CanPlaceFrameFreely = false;
+
   Position positionCount() const {
     return Blocks.empty() ? 0 : Blocks.back().Exit + 1;
   }

@@ -2,6 +2,7 @@
 #ifndef DLHYBRID_CODEGEN_LLVMCOMPAT_H
 #define DLHYBRID_CODEGEN_LLVMCOMPAT_H
 
+#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/Config/llvm-config.h"
@@ -61,6 +62,26 @@ inline const llvm::TargetRegisterClass *
 pointerClass(const llvm::MachineFunction &MF) {
   return MF.getSubtarget().getRegisterInfo()->getPointerRegClass(
       DLHYBRID_BEFORE_LLVM22(MF));
+}
+
+/// Null for both stands for the entry and the returns.
+inline void setSaveAndRestorePoint(llvm::MachineFrameInfo &Frame,
+                                   llvm::MachineBasicBlock *Save,
+                                   llvm::MachineBasicBlock *Restore) {
+#if LLVM_VERSION_MAJOR >= 22
+  using Points = llvm::SaveRestorePoints;
+  Frame.setSavePoints(Save ? Points{{Save, {}}} : Points());
+  Frame.setRestorePoints(Restore ? Points{{Restore, {}}} : Points());
+#else
+  Frame.setSavePoint(Save);
+  Frame.setRestorePoint(Restore);
+#endif
+}
+
+inline bool isSavePoint(const llvm::MachineBasicBlock &Block) {
+  const llvm::MachineFrameInfo &Frame = Block.getParent()->getFrameInfo();
+  return DLHYBRID_SINCE_LLVM22(Frame.getSavePoints().contains(&Block))
+      DLHYBRID_BEFORE_LLVM22(Frame.getSavePoint() == &Block);
 }
 
 } // namespace dlhybrid::compat

@@ -1,5 +1,6 @@
 #include "dlhybrid/Allocator/Evaluate.h"
 #include "Pieces/CostModel.h"
+#include "Pieces/FrameRegion.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -24,6 +25,7 @@ private:
   void useRegister(ValueId Id, Color Where, Span Points);
   Price priceOfRebuilding(ValueId Id, Position At) const;
   BlockId findPrologue() const;
+  FrameRegion findFrame() const;
 
   bool isStored(ValueId Id) const {
     return Input.Values[Id].Rematerialize == Remat::Never;
@@ -135,13 +137,26 @@ BlockId Evaluator::findPrologue() const {
   return Result.Prologue;
 }
 
+FrameRegion Evaluator::findFrame() const {
+  if (!Input.CanPlaceFrameFreely || !Result.Prologue) {
+    FrameRegion Single;
+    if (BlockId Prologue = findPrologue())
+      Single.Frequency = Input.Blocks[Prologue].Frequency;
+    return Single;
+  }
+  FrameRegion Region = findShrinkWrappedRegion(Input).value_or(FrameRegion());
+  for (BlockId Id = 0; Id < UsesFrame.size(); ++Id)
+    if (UsesFrame[Id] && !Region.contains(Id))
+      return {};
+  return Region;
+}
+
 void Evaluator::addFrame() {
-  BlockId Prologue = findPrologue();
-  float Frequency = Prologue ? Input.Blocks[Prologue].Frequency : 1;
+  FrameRegion Frame = findFrame();
   for (auto [Each, Lanes] : llvm::zip(Input.Banks, Saved)) {
     size_t Row = std::min<size_t>(llvm::popcount(Lanes), Each.Frame.size() - 1);
-    charge(
-        Prices.priceOf(Each.Frame[Row][std::min(Slots.size(), 2U)], Frequency));
+    Expense Code = Each.Frame[Row][std::min(Slots.size(), 2U)];
+    charge(Prices.priceOf(Frame.withAllCopies(Code), Frame.Frequency));
   }
 }
 

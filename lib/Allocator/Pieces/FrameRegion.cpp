@@ -1,5 +1,7 @@
 #include "Pieces/FrameRegion.h"
 
+#include "dlhybrid/Allocator/FrameCut.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace dlhybrid;
@@ -90,6 +92,49 @@ std::optional<FrameRegion> regionFrom(const Problem &Input, BlockId Start) {
   return Region;
 }
 
+/// A problem has no frequencies of edges. An edge is as frequent as a block
+/// that has no other way in, and the rest share what their source has left.
+void addEdges(const Problem &Input, FrameGraph &Graph) {
+  std::vector<unsigned> WaysIn(Input.Blocks.size());
+  for (const Block &Each : Input.Blocks)
+    for (BlockId Next : Each.Successors)
+      ++WaysIn[Next];
+  for (auto [Id, Each] : llvm::enumerate(Input.Blocks)) {
+    float Left = Each.Frequency, Joins = 0;
+    for (BlockId Next : Each.Successors)
+      if (WaysIn[Next] == 1)
+        Left -= Input.Blocks[Next].Frequency;
+      else
+        Joins += Input.Blocks[Next].Frequency;
+    float Share = Joins > 0 ? std::clamp(Left / Joins, 0.0F, 1.0F) : 0;
+    for (BlockId Next : Each.Successors) {
+      float Runs = Input.Blocks[Next].Frequency;
+      auto From = static_cast<BlockId>(Id);
+      Graph.Edges.push_back(
+          {From, Next, WaysIn[Next] == 1 ? Runs : Runs * Share});
+      if (Input.Blocks[Next].IsAbnormal)
+        Graph.Ties.emplace_back(From, Next);
+    }
+  }
+}
+
+std::optional<FrameRegion> cheapestRegion(const Problem &Input,
+                                          const std::vector<bool> &NeedsFrame) {
+  FrameGraph Graph;
+  for (auto [Each, Needs] : llvm::zip(Input.Blocks, NeedsFrame))
+    Graph.Nodes.push_back({Needs, Each.Successors.empty() && !Needs});
+  addEdges(Input, Graph);
+  std::optional<FrameCut> Cut = findFrameCut(Graph);
+  if (!Cut)
+    return std::nullopt;
+  FrameRegion Region;
+  Region.Prologue = llvm::find(Cut->IsFramed, true) - Cut->IsFramed.begin();
+  Region.Copies = Cut->Prologues;
+  Region.Frequency = Cut->Frequency;
+  Region.Blocks = std::move(Cut->IsFramed);
+  return Region;
+}
+
 } // namespace
 
 std::optional<FrameRegion>
@@ -102,6 +147,8 @@ dlhybrid::findShrinkWrappedRegion(const Problem &Input) {
   for (const Block &Each : Input.Blocks)
     NeedsFrame.push_back(Each.NeedsFrame || Each.IsAbnormal);
   markCrowdedBlocks(Input, NeedsFrame);
+  if (Input.CanPlaceFrameFreely)
+    return cheapestRegion(Input, NeedsFrame);
 
   // The limit keeps this linear in a function of nested conditions.
   unsigned TriesLeft = 16;

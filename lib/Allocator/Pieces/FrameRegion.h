@@ -15,12 +15,18 @@ struct FrameRegion {
   float Frequency = 1;
   /// Empty when the region is the whole function.
   std::vector<bool> Blocks;
+  /// How many prologues the code has, and about how many epilogues.
+  unsigned Copies = 1;
 
+  Expense withAllCopies(Expense Code) const {
+    Code.Bytes *= Copies;
+    return Code;
+  }
   bool contains(BlockId Id) const { return Blocks.empty() || Blocks[Id]; }
 };
 
-/// The smaller region that shrink-wrapping will choose if the allocation keeps
-/// out of its way, if there is one.
+/// The smaller region that the frame will get if the allocation keeps out of
+/// its way, if there is one. A frame that is placed freely may have many parts.
 std::optional<FrameRegion> findShrinkWrappedRegion(const Problem &Input);
 
 } // namespace dlhybrid

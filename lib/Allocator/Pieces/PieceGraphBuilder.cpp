@@ -114,7 +114,8 @@ void PieceGraphBuilder::priceBlocksAndFrame() {
     auto &Table = Graph.FrameCosts.emplace_back(Each.Frame.size());
     for (auto [Row, Expenses] : llvm::zip(Table, Each.Frame))
       for (auto [Cell, Code] : llvm::zip(Row, Expenses))
-        Cell = static_cast<Cost>(Costs.priceOf(Code, Frame.Frequency));
+        Cell = static_cast<Cost>(
+            Costs.priceOf(Frame.withAllCopies(Code), Frame.Frequency));
   }
 }
 
@@ -170,6 +171,15 @@ void PieceGraphBuilder::addPieces(ValueId Id, Fragments &Cut) {
     Piece &Part = Graph.Pieces[PieceOfFragment[Index]];
     Part.Weight = std::max(Part.Weight, Prices[Cut.Parts[Index].Block].Copy);
     ++Part.EndSpan;
+    // Between two frames, a slot loses what it held.
+    if (Input.CanPlaceFrameFreely && !Frame.contains(Cut.Parts[Index].Block) &&
+        Input.Values[Id].Rematerialize == Remat::Never) {
+      Part.Writes = true;
+      if (!Part.needsRegister()) {
+        Part.MemoryPrice = OutsideFrame;
+        Part.MemoryCost = static_cast<Cost>(OutsideFrame);
+      }
+    }
     if (Cut.Parts[Index].IsConfined) {
       Part.MemoryPrice = Forbidden;
       // Otherwise a link between two such pieces could call for a store.

@@ -61,6 +61,7 @@ template <typename Visitor> void forEachField(Problem &P, Visitor Visit) {
   Visit(34, column(P.Classes, &RegisterClass::CanSpill));
   Visit(36, P.StackBans);
   Visit(37, P.ValueNames);
+  Visit(39, P.CanPlaceFrameFreely);
 }
 constexpr uint64_t LastUntaggedField = 32;
 

@@ -120,6 +120,7 @@ template <typename Line> void describe(Line &Fields, Problem &Input) {
   Fields.field("target", Input.Target, AsName(), "");
   Fields.flag("size", Input.OptimizeForSize);
   Fields.flag("shrink-wrap", Input.CanShrinkWrap);
+  Fields.flag("free-frame", Input.CanPlaceFrameFreely);
   Fields.field("copy-bytes", Input.CopyBytes, AsFloat(), Usual.CopyBytes);
   Fields.field("slot-bytes", Input.SlotAccessBytes, AsFloat(),
                Usual.SlotAccessBytes);

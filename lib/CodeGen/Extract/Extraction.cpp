@@ -1,6 +1,7 @@
 #include "Extract/Extraction.h"
 #include "Extract/FrameModel.h"
 #include "Extract/Operands.h"
+#include "Frame/Eligibility.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Function.h"
@@ -79,6 +80,7 @@ void Extractor::describeFunction() {
   Task.Target = Context.MF.getTarget().getTargetTriple().getArchName();
   Task.OptimizeForSize = Context.MF.getFunction().hasOptSize();
   Task.CanShrinkWrap = canShrinkWrap(Context.MF);
+  Task.CanPlaceFrameFreely = canPlaceFrameFreely(Context.MF);
   TargetTraits::CodeSizes Bytes = Context.Target.codeSizes();
   Task.CopyBytes = Bytes.Copy;
   Task.SlotAccessBytes = Bytes.SlotAccess;

@@ -3,9 +3,6 @@
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/IR/Function.h"
-#include "llvm/MC/MCAsmInfo.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -44,15 +41,4 @@ void dlhybrid::describeFrame(const FunctionContext &Context,
       Cell = IsGeneral ? Context.Target.frameExpense(Facts, Saved, Slots)
                        : Context.Target.vectorSaveExpense(Saved);
     }
-}
-
-bool dlhybrid::canShrinkWrap(const MachineFunction &MF) {
-  const Function &F = MF.getFunction();
-  return MF.getSubtarget().getFrameLowering()->enableShrinkWrapping(MF) &&
-         MF.getTarget().getOptLevel() != CodeGenOptLevel::None &&
-         !MF.getTarget().getMCAsmInfo()->usesWindowsCFI() && !F.hasOptNone() &&
-         !F.hasFnAttribute(Attribute::SanitizeAddress) &&
-         !F.hasFnAttribute(Attribute::SanitizeHWAddress) &&
-         !F.hasFnAttribute(Attribute::SanitizeMemory) &&
-         !F.hasFnAttribute(Attribute::SanitizeThread);
 }

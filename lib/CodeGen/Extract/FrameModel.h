@@ -11,8 +11,6 @@ namespace dlhybrid {
 void describeFrame(const FunctionContext &Context,
                    const RegisterFile::BankInfo &Info, Bank &Result);
 
-bool canShrinkWrap(const llvm::MachineFunction &MF);
-
 } // namespace dlhybrid
 
 #endif

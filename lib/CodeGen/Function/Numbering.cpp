@@ -1,4 +1,6 @@
 #include "Function/Numbering.h"
+#include "Frame/Eligibility.h"
+#include "Frame/FrameNeeds.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -131,7 +133,14 @@ void Numbering::describeFlow(Problem &Result) const {
     for (const MachineBasicBlock *Next : MBB.successors())
       Numbered.Successors.push_back(IdOf[Next->getNumber()]);
   }
-  spreadFrame(Context.MF, IdOf, Result.Blocks);
+  if (!canPlaceFrameFreely(Context.MF)) {
+    spreadFrame(Context.MF, IdOf, Result.Blocks);
+    return;
+  }
+  // No prologue can go on the edges of a computed goto.
+  BitVector Needed = findBlocksThatNeedFrame(Context.MF);
+  for (auto [MBB, Numbered] : zip(Context.MF, Result.Blocks))
+    Numbered.NeedsFrame = Needed[MBB.getNumber()] || MBB.hasAddressTaken();
 }
 
 // One terminator may write before the next has read.

@@ -2,6 +2,7 @@
 
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/IR/Function.h"
 #include "llvm/TargetParser/Triple.h"
 
 using namespace dlhybrid;
@@ -82,6 +83,27 @@ class AArch64 final : public TargetTraits {
 
   Expense vectorSaveExpense(unsigned Saved) const override {
     return savesAndRestores((Saved + 1) / 2, 8);
+  }
+
+  FrameFreedom frameFreedom(const MachineFunction &MF) const override {
+    const Function &F = MF.getFunction();
+    auto IsScalable = [](const Type *Each) { return Each->isScalableTy(); };
+    // Such frames depend on the vector length.
+    if (MF.getSubtarget().checkFeatures("+sme") ||
+        any_of(F.getFunctionType()->subtypes(), IsScalable))
+      return FrameFreedom::None;
+    if (!F.hasFnAttribute("sign-return-address") &&
+        !F.hasFnAttribute("ptrauth-returns"))
+      return FrameFreedom::Any;
+    // The first signs at the entry, wherever the frame is, and the second with
+    // the address of its one prologue. Without the third, an epilogue does not
+    // tell the unwinder that the signature is gone.
+    if (F.getFnAttribute("sign-return-address").getValueAsString() == "all" ||
+        F.hasFnAttribute("branch-protection-pauth-lr") ||
+        F.getUWTableKind() != UWTableKind::Async)
+      return FrameFreedom::None;
+    // LLVM may fold an earlier epilogue's check into the return of its block.
+    return FrameFreedom::OncePerCall;
   }
 };
 

@@ -16,6 +16,9 @@ struct FrameFacts {
 /// An exclusive store fails if memory was touched since the exclusive load.
 enum class Exclusive : uint8_t { Neither, Load, Store };
 
+/// How often one call of a function may set up its frame, if we place it.
+enum class FrameFreedom : uint8_t { None, OncePerCall, Any };
+
 class TargetTraits {
 public:
   /// Typical sizes, in bytes.
@@ -53,6 +56,9 @@ public:
                                unsigned Slots) const = 0;
   /// What it adds to them to save so many registers of another bank.
   virtual Expense vectorSaveExpense(unsigned Saved) const = 0;
+  virtual FrameFreedom frameFreedom(const llvm::MachineFunction &) const {
+    return FrameFreedom::Any;
+  }
 
 protected:
   /// Count stores, and as many loads. Bytes is the size of one of each.

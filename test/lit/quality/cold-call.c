@@ -30,10 +30,9 @@ long early_exit(struct buffer *b, long count, long width) {
   return b->size + count;
 }
 
-// LLVM keeps the frame around a store through a loaded pointer, so the stack
-// pointer still moves.
+// LLVM would keep the frame around a store through a loaded pointer.
 // CHECK-LABEL: append:
-// CHECK-NOT: {{push.*%(rb|r1)|st[rp].*x(19|2[0-8])}}
+// CHECK-NOT: {{push|sp}}
 // CHECK: ret
 long append(struct buffer *b, long **items, long item, long scale) {
   if (UNLIKELY(b->size == b->capacity))

@@ -1,0 +1,134 @@
+#include "dlhybrid/Allocator/FrameCut.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace dlhybrid;
+
+namespace {
+
+using Capacity = int64_t;
+constexpr Capacity OneRun = 1 << 16;
+constexpr Capacity Unlimited = OneRun << 24;
+/// What the bytes of one more prologue or epilogue are worth.
+constexpr Capacity OneCopy = OneRun / 32;
+
+/// Edmonds and Karp's maximum flow.
+class FlowNetwork {
+public:
+  explicit FlowNetwork(uint32_t Nodes) : FirstArc(Nodes, NoId) {}
+
+  uint32_t addNode() {
+    FirstArc.push_back(NoId);
+    return FirstArc.size() - 1;
+  }
+
+  void addArc(uint32_t From, uint32_t To, Capacity Room, Capacity Back = 0) {
+    Arcs.push_back({To, std::exchange(FirstArc[From], Arcs.size()), Room});
+    Arcs.push_back({From, std::exchange(FirstArc[To], Arcs.size()), Back});
+  }
+
+  /// Fills the network, unless that takes too long or Entry runs full.
+  bool saturate(uint32_t Source, uint32_t Sink, uint32_t Entry) {
+    uint64_t Budget = 64 * Arcs.size() + 100000;
+    while (findPath(Source, Sink)) {
+      if (Work > Budget || !isReached(Entry))
+        return false;
+      Capacity Least = Unlimited;
+      for (uint32_t At = Sink; At != Source; At = Arcs[Via[At] ^ 1].To)
+        Least = std::min(Least, Arcs[Via[At]].Room);
+      for (uint32_t At = Sink; At != Source; At = Arcs[Via[At] ^ 1].To) {
+        Arcs[Via[At]].Room -= Least;
+        Arcs[Via[At] ^ 1].Room += Least;
+      }
+    }
+    return isReached(Entry);
+  }
+
+  /// After saturate, whether the node is on the source's side of the cut.
+  bool isReached(uint32_t Node) const { return Via[Node] != NoId; }
+
+private:
+  /// Arcs come in pairs, so an index ^ 1 is the reverse arc.
+  struct Arc {
+    uint32_t To, Next;
+    Capacity Room;
+  };
+
+  bool findPath(uint32_t Source, uint32_t Sink) {
+    for (uint32_t Node : Queue)
+      Via[Node] = NoId;
+    Via.resize(FirstArc.size(), NoId);
+    Queue = {Source};
+    Via[Source] = 0;
+    for (size_t Head = 0; Head < Queue.size(); ++Head)
+      for (uint32_t Id = FirstArc[Queue[Head]]; Id != NoId;
+           Id = Arcs[Id].Next) {
+        ++Work;
+        if (!Arcs[Id].Room || isReached(Arcs[Id].To))
+          continue;
+        Via[Arcs[Id].To] = Id;
+        Queue.push_back(Arcs[Id].To);
+        if (Arcs[Id].To == Sink)
+          return true;
+      }
+    return false;
+  }
+
+  std::vector<Arc> Arcs;
+  std::vector<uint32_t> FirstArc, Via, Queue;
+  uint64_t Work = 0;
+};
+
+Capacity capacityOf(float Frequency) {
+  // No cut can afford more, and the comparison is false for NaN.
+  constexpr float Most = 1 << 20;
+  return OneRun * (Frequency < Most ? std::max(Frequency, 0.0F) : Most);
+}
+
+} // namespace
+
+// The source's side lacks the frame. An arc from U to V is the price of having
+// the frame in V but not in U.
+std::optional<FrameCut> dlhybrid::findFrameCut(const FrameGraph &Graph) {
+  if (Graph.Nodes.empty() || Graph.Nodes.front().NeedsFrame ||
+      llvm::none_of(Graph.Nodes, [](auto &Each) { return Each.NeedsFrame; }))
+    return std::nullopt;
+  FlowNetwork Network(Graph.Nodes.size());
+  uint32_t Source = Network.addNode(), Sink = Network.addNode();
+
+  // All edges into a block share one prologue or epilogue, so its bytes are
+  // paid on an arc that they all lead to.
+  std::vector<uint32_t> PrologueOf, EpilogueOf;
+  for (auto [Id, Each] : llvm::enumerate(Graph.Nodes)) {
+    Network.addArc(PrologueOf.emplace_back(Network.addNode()), Id, OneCopy);
+    Network.addArc(Id, EpilogueOf.emplace_back(Network.addNode()), OneCopy);
+    if (Each.Returns)
+      Network.addArc(Source, Id, OneCopy);
+    if (Each.NeedsFrame)
+      Network.addArc(Id, Sink, Unlimited);
+  }
+  for (const FrameGraph::Edge &Each : Graph.Edges) {
+    Network.addArc(Each.From, Each.To, capacityOf(Each.Frequency));
+    Network.addArc(Each.From, PrologueOf[Each.To], Unlimited);
+    Network.addArc(EpilogueOf[Each.To], Each.From, Unlimited);
+  }
+  for (auto [One, Other] : Graph.Ties)
+    Network.addArc(One, Other, Unlimited, Unlimited);
+  Network.addArc(Source, 0, OneRun + OneCopy);
+  if (!Network.saturate(Source, Sink, 0))
+    return std::nullopt;
+
+  FrameCut Cut;
+  for (BlockId Id = 0; Id < Graph.Nodes.size(); ++Id) {
+    Cut.IsFramed.push_back(!Network.isReached(Id));
+    assert(Cut.IsFramed[Id] || !Graph.Nodes[Id].NeedsFrame);
+  }
+  std::vector<bool> HasPrologue(Graph.Nodes.size());
+  for (const FrameGraph::Edge &Each : Graph.Edges)
+    if (!Cut.IsFramed[Each.From] && Cut.IsFramed[Each.To]) {
+      Cut.Frequency += Each.Frequency;
+      HasPrologue[Each.To] = true;
+    }
+  Cut.Prologues = llvm::count(HasPrologue, true);
+  return Cut;
+}

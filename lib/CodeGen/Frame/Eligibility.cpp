@@ -1,0 +1,103 @@
+#include "Frame/Eligibility.h"
+#include "Target/TargetTraits.h"
+
+#include "dlhybrid/CodeGen/Served.h"
+
+#include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/TargetFrameLowering.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetRegisterInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+static bool isShrinkWrappingOff() {
+  auto *Option = static_cast<cl::opt<cl::boolOrDefault> *>(
+      cl::getRegisteredOptions().lookup("enable-shrink-wrap"));
+  return Option && *Option == cl::BOU_FALSE;
+}
+
+bool dlhybrid::canShrinkWrap(const MachineFunction &MF) {
+  const Function &F = MF.getFunction();
+  return MF.getSubtarget().getFrameLowering()->enableShrinkWrapping(MF) &&
+         MF.getTarget().getOptLevel() != CodeGenOptLevel::None &&
+         !MF.getTarget().getMCAsmInfo()->usesWindowsCFI() && !F.hasOptNone() &&
+         !F.hasFnAttribute(Attribute::SanitizeAddress) &&
+         !F.hasFnAttribute(Attribute::SanitizeHWAddress) &&
+         !F.hasFnAttribute(Attribute::SanitizeMemory) &&
+         !F.hasFnAttribute(Attribute::SanitizeThread) && !isShrinkWrappingOff();
+}
+
+static bool hasPlainConvention(const MachineFunction &MF) {
+  const Function &F = MF.getFunction();
+  auto Has = [&](auto Name) { return F.hasFnAttribute(Name); };
+  return is_contained({CallingConv::C, CallingConv::Fast},
+                      F.getCallingConv()) &&
+         !MF.getTarget().Options.GuaranteedTailCallOpt &&
+         !F.getAttributes().hasAttrSomewhere(Attribute::SwiftAsync) &&
+         !F.getAttributes().hasAttrSomewhere(Attribute::SwiftError) &&
+         !Has(Attribute::Naked) && !Has(Attribute::ShadowCallStack) &&
+         !Has(Attribute::SanitizeMemTag) &&
+         !Has(Attribute::SpeculativeLoadHardening) && !Has("split-stack") &&
+         !Has("zero-call-used-regs") && !Has("no_caller_saved_registers");
+}
+
+/// Whether anything but the function's own instructions looks at the frame.
+static bool exposesFrame(const MachineFunction &MF) {
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  return MF.exposesReturnsTwice() || MF.callsEHReturn() ||
+         MF.callsUnwindInit() || MF.hasEHFunclets() ||
+         MF.getFunction().hasGC() || Frame.hasStackMap() ||
+         Frame.hasPatchPoint() || Frame.isFrameAddressTaken() ||
+         Frame.isReturnAddressTaken() ||
+         any_of(MF.front(),
+                [](const MachineInstr &MI) {
+                  return MI.getOpcode() == TargetOpcode::LOCAL_ESCAPE;
+                }) ||
+         any_of(MF, [](const MachineBasicBlock &MBB) {
+           return MBB.isMachineBlockAddressTaken();
+         });
+}
+
+static bool hasCalleeThatPops(const MachineFunction &MF) {
+  unsigned End = MF.getSubtarget().getInstrInfo()->getCallFrameDestroyOpcode();
+  return any_of(MF, [&](const MachineBasicBlock &MBB) {
+    return any_of(MBB, [&](const MachineInstr &MI) {
+      return MI.getOpcode() == End && MI.getOperand(1).getImm();
+    });
+  });
+}
+
+static bool hasPlainLayout(const MachineFunction &MF) {
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  const Function &F = MF.getFunction();
+  if (Frame.hasVarSizedObjects() || Frame.hasOpaqueSPAdjustment() ||
+      Frame.hasCopyImplyingStackAdjustment() ||
+      MF.getSubtarget().getRegisterInfo()->shouldRealignStack(MF) ||
+      any_of(seq(Frame.getObjectIndexEnd()), [&](int Index) {
+        return Frame.getStackID(Index) != TargetStackID::Default;
+      }))
+    return false;
+
+  // A larger frame takes a probe, or a register to hold its size.
+  constexpr uint64_t Page = 4096, LargestFrame = 1 << 20, RoomForSaves = 512;
+  uint64_t Limit = LargestFrame;
+  if (F.hasFnAttribute("probe-stack"))
+    Limit = std::min(Limit,
+                     F.getFnAttributeAsParsedInteger("stack-probe-size", Page));
+  return Frame.estimateStackSize(MF) + RoomForSaves < Limit;
+}
+
+bool dlhybrid::canPlaceFrameFreely(const MachineFunction &MF) {
+  const Triple &Target = MF.getTarget().getTargetTriple();
+  return isServed(MF.getFunction()) && Target.isOSBinFormatELF() &&
+         Target.isArch64Bit() && !Target.isX32() && !Target.isOSWindows() &&
+         canShrinkWrap(MF) && !MF.getFunction().hasOptSize() &&
+         hasPlainConvention(MF) && !exposesFrame(MF) && hasPlainLayout(MF) &&
+         !hasCalleeThatPops(MF) &&
+         findTraits(Target)->frameFreedom(MF) != FrameFreedom::None;
+}

@@ -1,0 +1,19 @@
+// Who places a function's frame.
+#ifndef DLHYBRID_LIB_CODEGEN_FRAME_ELIGIBILITY_H
+#define DLHYBRID_LIB_CODEGEN_FRAME_ELIGIBILITY_H
+
+#include "llvm/CodeGen/MachineFunction.h"
+
+namespace dlhybrid {
+
+/// Whether LLVM may move the prologue away from the entry.
+bool canShrinkWrap(const llvm::MachineFunction &MF);
+
+/// Whether the prologue and the epilogue may go on any edges. They must be
+/// straight code that needs no scratch register, and that DWARF can describe.
+/// Spill slots may turn the answer to no, and debug information never does.
+bool canPlaceFrameFreely(const llvm::MachineFunction &MF);
+
+} // namespace dlhybrid
+
+#endif
