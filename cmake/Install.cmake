@@ -59,6 +59,7 @@ dlhybrid_install_targets(plugin DLHybrid DLHybridGnuLinker DLHybridProbe
   dlhybrid-bisect dlhybrid-compare dlhybrid-replay)
 dlhybrid_install_build_system_files()
 install(FILES models/allocator.weights DESTINATION share/dlhybrid/models COMPONENT plugin)
+install(PROGRAMS benchmark/dlhybrid_time.py DESTINATION bin RENAME dlhybrid-time COMPONENT plugin)
 install(FILES README.md DESTINATION share/doc/dlhybrid COMPONENT plugin OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/dlhybrid COMPONENT plugin)
 

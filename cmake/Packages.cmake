@@ -17,7 +17,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 # find libLLVM's package behind its symbolic link.
 set(CPACK_DEBIAN_PLUGIN_PACKAGE_NAME dlhybrid)
 set(CPACK_DEBIAN_PLUGIN_PACKAGE_DEPENDS "clang-${llvm}, llvm-${llvm}, libllvm${llvm}")
-set(CPACK_DEBIAN_PLUGIN_PACKAGE_RECOMMENDS lld-${llvm})
+set(CPACK_DEBIAN_PLUGIN_PACKAGE_RECOMMENDS "lld-${llvm}, python3")
 set(CPACK_DEBIAN_PLUGIN_PACKAGE_SUGGESTS "dlhybrid-torch, graphviz")
 set(CPACK_DEBIAN_PLUGIN_DESCRIPTION
   "The plugin for clang, llc and lld, its CMake and pkg-config files, and the

@@ -1,5 +1,7 @@
 ; A destructive SVE instruction writes the register of an operand that dies, so
 ; it needs no prefix, although a lower register is free.
+; LLVM 21 gives no such hints.
+; UNSUPPORTED: llvm-21
 ; RUN: %{llc} -mtriple=aarch64-linux-gnu -mattr=+sve %s -o - | FileCheck %s --implicit-check-not=movprfx
 ; CHECK: fmax
 ; CHECK: str
