@@ -58,14 +58,15 @@ endfunction()
 dlhybrid_install_targets(plugin DLHybrid DLHybridGnuLinker DLHybridProbe
   dlhybrid-bisect dlhybrid-compare dlhybrid-replay)
 dlhybrid_install_build_system_files()
-install(FILES models/allocator.weights DESTINATION share/dlhybrid/models COMPONENT plugin)
+install(FILES models/allocator.weights models/frequencies.weights
+  DESTINATION share/dlhybrid/models COMPONENT plugin)
 install(PROGRAMS benchmark/dlhybrid_time.py DESTINATION bin RENAME dlhybrid-time COMPONENT plugin)
 install(FILES README.md DESTINATION share/doc/dlhybrid COMPONENT plugin OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/dlhybrid COMPONENT plugin)
 
 if(DLHYBRID_WITH_TORCH)
   dlhybrid_install_targets(torch DLHybridTorchModule dlhybrid-train dlhybrid-color dlhybrid-gen)
-  install(FILES models/allocator.pt models/paper.pt
+  install(FILES models/allocator.pt models/frequencies.pt models/paper.pt
     DESTINATION share/dlhybrid/models COMPONENT torch)
 else()
   dlhybrid_install_targets(plugin dlhybrid-color dlhybrid-gen)

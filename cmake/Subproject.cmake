@@ -63,7 +63,7 @@ ExternalProject_Add(DLHybridHostBuild
 
 # The plugin does not exist yet, so its sources stand for it in the cache key.
 file(GLOB_RECURSE sources ${PROJECT_SOURCE_DIR}/include/*
-  ${PROJECT_SOURCE_DIR}/lib/* ${PROJECT_SOURCE_DIR}/models/allocator.weights)
+  ${PROJECT_SOURCE_DIR}/lib/* ${PROJECT_SOURCE_DIR}/models/*.weights)
 add_library(DLHybrid::Plugin MODULE IMPORTED GLOBAL)
 set_target_properties(DLHybrid::Plugin PROPERTIES
   IMPORTED_LOCATION ${plugin}

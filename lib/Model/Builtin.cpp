@@ -8,7 +8,10 @@
 using namespace dlhybrid;
 
 alignas(64) static const unsigned char File[] = {
-#include "BuiltinWeights.inc"
+#include "allocator.inc"
+};
+alignas(64) static const unsigned char FrequencyFile[] = {
+#include "frequencies.inc"
 };
 
 namespace {
@@ -31,6 +34,14 @@ public:
   }
 };
 
+class BuiltinFrequencyModel final : public Model {
+public:
+  std::unique_ptr<BranchScorer> createBranchScorer() const override {
+    return createKernelBranchScorer(WeightsHeader::read(FrequencyFile).shape(),
+                                    FrequencyFile + sizeof(WeightsHeader));
+  }
+};
+
 } // namespace
 
 const Model &dlhybrid::builtinModel() {
@@ -41,4 +52,15 @@ const Model &dlhybrid::builtinModel() {
 Network dlhybrid::builtinNetwork() {
   llvm::StringRef Bytes(reinterpret_cast<const char *>(File), sizeof File);
   return llvm::cantFail(parseWeights("built-in weights", Bytes));
+}
+
+const Model &dlhybrid::builtinFrequencyModel() {
+  static const BuiltinFrequencyModel Instance;
+  return Instance;
+}
+
+Network dlhybrid::builtinFrequencyNetwork() {
+  llvm::StringRef Bytes(reinterpret_cast<const char *>(FrequencyFile),
+                        sizeof FrequencyFile);
+  return llvm::cantFail(parseWeights("built-in weights", Bytes, BranchSchema));
 }

@@ -1,11 +1,14 @@
-set(weights ${PROJECT_SOURCE_DIR}/models/allocator.weights)
-add_custom_command(OUTPUT BuiltinWeights.inc
-  COMMAND ${CMAKE_COMMAND} -DINPUT=${weights} -DOUTPUT=BuiltinWeights.inc
-    -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake
-  DEPENDS ${weights} Embed.cmake VERBATIM)
+foreach(network allocator frequencies)
+  set(weights ${PROJECT_SOURCE_DIR}/models/${network}.weights)
+  add_custom_command(OUTPUT ${network}.inc
+    COMMAND ${CMAKE_COMMAND} -DINPUT=${weights} -DOUTPUT=${network}.inc
+      -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake
+    DEPENDS ${weights} Embed.cmake VERBATIM)
+endforeach()
 
 dlhybrid_add_library(Model
-  Builtin.cpp BuiltinWeights.inc Kernel.cpp Model.cpp Network.cpp WeightsFile.cpp
+  allocator.inc frequencies.inc
+  Builtin.cpp Kernel.cpp Model.cpp Network.cpp WeightsFile.cpp
   LINK DLHybridSupport ${CMAKE_DL_LIBS})
 target_include_directories(DLHybridModel PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 

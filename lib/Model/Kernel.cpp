@@ -31,34 +31,67 @@ static KernelFunction *functionOf([[maybe_unused]] KernelPath Path) {
 
 namespace {
 
-class KernelScorer final : public Scorer {
+class Kernel {
 public:
-  KernelScorer(NetworkShape Shape, const void *Weights, KernelPath Path)
+  Kernel(NetworkShape Shape, const void *Weights, KernelPath Path,
+         unsigned CandidateStride)
       : Function(functionOf(Path)) {
-    assert(Shape.isValid() && "the kernel has no room for this network");
+    assert(Shape.isValid() && Shape.CandidateInputs <= CandidateStride &&
+           "the kernel has no room for this network");
     State.Width = Shape.Width;
     State.HeadWidth = Shape.HeadWidth;
     State.NodeInputs = Shape.NodeInputs;
     State.CandidateInputs = Shape.CandidateInputs;
+    State.CandidateStride = CandidateStride;
     for (unsigned I = 0; I < ParameterCount; ++I)
       State.Matrices[I] = static_cast<const StoredFloat *>(Weights) +
                           Shape.offsetOf(static_cast<Parameter>(I));
   }
 
-  void reset() override {
+  void reset() {
     std::fill_n(State.Inputs + State.NodeInputs, State.Width, 0);
     std::fill_n(State.Cells, State.Width, 0);
   }
 
-  void score(const Step &Input, Scores &Output) override {
-    std::copy_n(Input.Node.begin(), State.NodeInputs, State.Inputs);
-    Function(State, reinterpret_cast<const float *>(&Input.Candidates),
-             Input.CandidateCount, Output.data());
+  void step(const float *Node, const void *Candidates, unsigned Count,
+            float *Scores) {
+    std::copy_n(Node, State.NodeInputs, State.Inputs);
+    Function(State, static_cast<const float *>(Candidates), Count, Scores);
   }
 
 private:
   KernelFunction *Function;
   KernelState State{};
+};
+
+class KernelScorer final : public Scorer {
+public:
+  KernelScorer(NetworkShape Shape, const void *Weights, KernelPath Path)
+      : Net(Shape, Weights, Path, CandidateFeatureCount) {}
+
+  void reset() override { Net.reset(); }
+  void score(const Step &Input, Scores &Output) override {
+    Net.step(Input.Node.data(), &Input.Candidates, Input.CandidateCount,
+             Output.data());
+  }
+
+private:
+  Kernel Net;
+};
+
+class KernelBranchScorer final : public BranchScorer {
+public:
+  KernelBranchScorer(NetworkShape Shape, const void *Weights, KernelPath Path)
+      : Net(Shape, Weights, Path, BranchSchema.CandidateFeatureCount) {}
+
+  void reset() override { Net.reset(); }
+  void score(const BranchFeatures &Branch, const EdgeFeatures *Edges,
+             unsigned EdgeCount, float *Scores) override {
+    Net.step(Branch.data(), Edges, EdgeCount, Scores);
+  }
+
+private:
+  Kernel Net;
 };
 
 } // namespace
@@ -84,4 +117,10 @@ std::unique_ptr<Scorer> dlhybrid::createKernelScorer(NetworkShape Shape,
                                                      const void *Weights,
                                                      KernelPath Path) {
   return std::make_unique<KernelScorer>(Shape, Weights, Path);
+}
+
+std::unique_ptr<BranchScorer>
+dlhybrid::createKernelBranchScorer(NetworkShape Shape, const void *Weights,
+                                   KernelPath Path) {
+  return std::make_unique<KernelBranchScorer>(Shape, Weights, Path);
 }

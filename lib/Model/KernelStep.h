@@ -19,9 +19,11 @@ struct KernelState {
   unsigned HeadWidth;
   unsigned NodeInputs;
   unsigned CandidateInputs;
+  /// From one candidate's features to the next one's.
+  unsigned CandidateStride;
   const StoredFloat *Matrices[ParameterCount];
   /// The node's features, then the LSTM's output.
-  float Inputs[NodeFeatureCount + NetworkShape::MaxWidth];
+  float Inputs[NetworkShape::MaxInputs + NetworkShape::MaxWidth];
   float Cells[NetworkShape::MaxWidth];
 };
 
@@ -39,10 +41,21 @@ public:
     float Context[NetworkShape::MaxWidth];
     affine(State.Inputs, State.NodeInputs + State.Width, Parameter::Context,
            matrix(Parameter::ContextBias), State.HeadWidth, Context);
+    for (; CandidateCount > MaxCandidates; CandidateCount -= MaxCandidates) {
+      scoreFew(Context, Candidates, MaxCandidates, Scores);
+      Candidates += MaxCandidates * State.CandidateStride;
+      Scores += MaxCandidates;
+    }
+    scoreFew(Context, Candidates, CandidateCount, Scores);
+  }
+
+private:
+  void scoreFew(const float *Context, const float *Candidates,
+                unsigned CandidateCount, float *Scores) const {
     // A layer at a time, so that the CPU overlaps the candidates' sums.
     float Head[MaxCandidates][NetworkShape::MaxWidth];
     for (unsigned I = 0; I < CandidateCount; ++I)
-      affine<true>(Candidates + I * CandidateFeatureCount,
+      affine<true>(Candidates + I * State.CandidateStride,
                    State.CandidateInputs, Parameter::Candidate, Context,
                    State.HeadWidth, Head[I]);
     float Hidden[MaxCandidates][NetworkShape::HiddenWidth];
@@ -52,11 +65,10 @@ public:
                    Hidden[I]);
     for (unsigned I = 0; I < CandidateCount; ++I)
       Scores[I] = dot(Hidden[I], NetworkShape::HiddenWidth, Parameter::Output) +
-                  dot(Candidates + I * CandidateFeatureCount,
+                  dot(Candidates + I * State.CandidateStride,
                       State.CandidateInputs, Parameter::Direct);
   }
 
-private:
   // NOLINTNEXTLINE(bugprone-sizeof-expression): the portable Vector is a float.
   static constexpr unsigned Lanes = sizeof(Vector) / sizeof(float);
   KernelState &State;

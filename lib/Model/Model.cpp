@@ -31,6 +31,18 @@ private:
   Network Net;
 };
 
+class KernelFrequencyModel final : public Model {
+public:
+  explicit KernelFrequencyModel(Network Net) : Net(std::move(Net)) {}
+
+  std::unique_ptr<BranchScorer> createBranchScorer() const override {
+    return createKernelBranchScorer(Net.Shape, Net.Weights.data());
+  }
+
+private:
+  Network Net;
+};
+
 } // namespace
 
 /// The folder of the plugin or tool that holds this code.
@@ -79,7 +91,7 @@ static Expected<std::unique_ptr<Model>> loadTorchScript(StringRef Path,
   return Result;
 }
 
-Expected<std::unique_ptr<Model>> dlhybrid::loadModel(StringRef Path) {
+static Expected<std::unique_ptr<Model>> loadAnyModel(StringRef Path) {
   auto File = readFile(Path);
   if (!File)
     return File.takeError();
@@ -91,8 +103,26 @@ Expected<std::unique_ptr<Model>> dlhybrid::loadModel(StringRef Path) {
   if (!looksLikeWeights(Bytes))
     return fileError(Path,
                      "not a model: neither TorchScript nor exported weights");
-  Expected<Network> Net = parseWeights(Path, Bytes);
+  bool IsForBranches = areFrequencyWeights(Bytes);
+  Expected<Network> Net =
+      parseWeights(Path, Bytes, IsForBranches ? BranchSchema : ColorSchema);
   if (!Net)
     return Net.takeError();
+  if (IsForBranches)
+    return std::make_unique<KernelFrequencyModel>(std::move(*Net));
   return std::make_unique<KernelModel>(std::move(*Net));
+}
+
+Expected<std::unique_ptr<Model>> dlhybrid::loadModel(StringRef Path) {
+  Expected<std::unique_ptr<Model>> Loaded = loadAnyModel(Path);
+  if (Loaded && (*Loaded)->createBranchScorer())
+    return fileError(Path, "the model predicts frequencies, not colors");
+  return Loaded;
+}
+
+Expected<std::unique_ptr<Model>> dlhybrid::loadFrequencyModel(StringRef Path) {
+  Expected<std::unique_ptr<Model>> Loaded = loadAnyModel(Path);
+  if (Loaded && !(*Loaded)->createBranchScorer())
+    return fileError(Path, "the model predicts colors, not frequencies");
+  return Loaded;
 }

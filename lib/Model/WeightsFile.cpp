@@ -1,6 +1,7 @@
 #include "dlhybrid/Model/WeightsFile.h"
 
 #include "WeightsHeader.h"
+#include "dlhybrid/Model/BranchScorer.h"
 #include "dlhybrid/Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -74,6 +75,11 @@ static bool isFinite(const Network &Net) {
 
 bool dlhybrid::looksLikeWeights(StringRef Bytes) {
   return !Bytes.empty() && Magic.starts_with(Bytes.take_front(Magic.size()));
+}
+
+bool dlhybrid::areFrequencyWeights(StringRef Bytes) {
+  return Bytes.size() >= sizeof(WeightsHeader) &&
+         isBranchSchema(WeightsHeader::read(Bytes.data()).SchemaVersion);
 }
 
 Expected<Network> dlhybrid::parseWeights(StringRef Path, StringRef Bytes) {

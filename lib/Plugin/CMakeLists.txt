@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(DLHybridPluginObjects OBJECT ${sources})
-target_link_libraries(DLHybridPluginObjects PUBLIC DLHybridCodeGen DLHybridChecker)
+target_link_libraries(DLHybridPluginObjects PUBLIC DLHybridCodeGen DLHybridChecker
+  DLHybridFrequency)
 set_property(SOURCE Plugin.cpp Stamp.cpp
   PROPERTY COMPILE_DEFINITIONS DLHYBRID_VERSION="${PROJECT_VERSION}")
 # The registry of allocators is a template's static member. Hidden, it would be

@@ -1,6 +1,7 @@
 #include "Options.h"
 #include "Environment.h"
 
+#include "dlhybrid/Frequency/Frequencies.h"
 #include "dlhybrid/Model/Model.h"
 #include "dlhybrid/Support/Fatal.h"
 #include "dlhybrid/Support/Files.h"
@@ -17,6 +18,7 @@ using namespace llvm;
 namespace {
 
 enum class PredictorKind { Lstm, Heuristic };
+enum class FrequencySource { Model, Rules, LLVM };
 
 cl::OptionCategory Category("DLHybrid register allocator options");
 
@@ -36,6 +38,21 @@ cl::opt<std::string>
     ModelPath("dlhybrid-model", cl::cat(Category), cl::value_desc("file"),
               cl::desc("TorchScript or exported weights, in place of the "
                        "built-in model"));
+
+cl::opt<FrequencySource> Frequencies(
+    "dlhybrid-frequencies", cl::cat(Category), cl::init(FrequencySource::Model),
+    cl::desc("What says how often code runs, where no profile does"),
+    cl::values(clEnumValN(FrequencySource::Model, "model",
+                          "The frequency model (default)"),
+               clEnumValN(FrequencySource::Rules, "rules",
+                          "Hand-written rules"),
+               clEnumValN(FrequencySource::LLVM, "llvm", "LLVM's estimates")));
+
+cl::opt<std::string>
+    FrequencyModelPath("dlhybrid-frequency-model", cl::cat(Category),
+                       cl::value_desc("file"),
+                       cl::desc("TorchScript or exported weights, in place of "
+                                "the built-in frequency model"));
 
 cl::opt<bool> Verify("dlhybrid-verify", cl::cat(Category),
                      cl::desc("Prove each function's allocation right"));
@@ -70,8 +87,9 @@ cl::opt<std::string>
                       "tools and caches notice"));
 
 const EnvironmentOption AllOptions[] = {
-    Effort,   Predictor, ModelPath, Verify,          DumpFolder,
-    Simplest, Skip,      Quiet,     BisectionFolder, CacheKey};
+    Effort,          Predictor, ModelPath,   Verify,
+    DumpFolder,      Simplest,  Skip,        Quiet,
+    BisectionFolder, CacheKey,  Frequencies, FrequencyModelPath};
 
 Expected<const Model *> chooseModel() {
   if (Predictor == PredictorKind::Heuristic)
@@ -90,16 +108,44 @@ std::string nameByHash(StringRef Role, StringRef Hash) {
   return (Role + " " + Hash.take_front(16)).str();
 }
 
+Expected<std::string> nameByContents(StringRef Role, StringRef Path) {
+  auto File = readFile(Path);
+  if (!File)
+    return File.takeError();
+  auto Hash = SHA256::hash(arrayRefFromStringRef((*File)->getBuffer()));
+  return nameByHash(Role, toHex(Hash, /*LowerCase=*/true));
+}
+
 Expected<std::string> nameModel() {
   if (Predictor == PredictorKind::Heuristic)
     return "no model";
   if (!ModelPath.getNumOccurrences())
     return nameByHash("model", DLHYBRID_SHA256_ALLOCATOR);
-  auto File = readFile(ModelPath);
-  if (!File)
-    return File.takeError();
-  auto Hash = SHA256::hash(arrayRefFromStringRef((*File)->getBuffer()));
-  return nameByHash("model", toHex(Hash, /*LowerCase=*/true));
+  return nameByContents("model", ModelPath);
+}
+
+/// Returns the name of what it chose.
+Expected<std::string> chooseFrequencies(PluginOptions &Options) {
+  if (Frequencies == FrequencySource::LLVM)
+    return "frequencies llvm";
+  if (Frequencies == FrequencySource::Rules) {
+    Options.CreateBranchScorer = createBranchRules;
+    return "frequencies rules";
+  }
+  if (!FrequencyModelPath.getNumOccurrences()) {
+    Options.CreateBranchScorer = [] {
+      return builtinFrequencyModel().createBranchScorer();
+    };
+    return nameByHash("frequencies", DLHYBRID_SHA256_FREQUENCIES);
+  }
+  Expected<std::unique_ptr<Model>> Loaded =
+      loadFrequencyModel(FrequencyModelPath);
+  if (!Loaded)
+    return Loaded.takeError();
+  Options.CreateBranchScorer = [Kept = Loaded->release()] {
+    return Kept->createBranchScorer();
+  };
+  return nameByContents("frequencies", FrequencyModelPath);
 }
 
 Error readPatterns(PluginOptions &Options) {
@@ -122,13 +168,15 @@ bool isBlockedByFile(StringRef Folder) {
 }
 
 Error checkPaths() {
-  for (const auto *Path : {&ModelPath, &DumpFolder})
+  for (const auto *Path : {&ModelPath, &FrequencyModelPath, &DumpFolder})
     if (Path->getNumOccurrences() && Path->empty())
       return createStringError("-" + Path->ArgStr + " needs a value");
-  if (!ModelPath.empty())
-    if (std::error_code Cause =
-            sys::fs::access(ModelPath, sys::fs::AccessMode::Exist))
-      return fileError("-dlhybrid-model=" + ModelPath, Cause.message());
+  for (const auto *Path : {&ModelPath, &FrequencyModelPath})
+    if (!Path->empty())
+      if (std::error_code Cause =
+              sys::fs::access(*Path, sys::fs::AccessMode::Exist))
+        return fileError(("-" + Path->ArgStr + "=" + *Path).str(),
+                         Cause.message());
   if (isBlockedByFile(DumpFolder))
     return fileError("-dlhybrid-dump=" + DumpFolder, "Not a directory");
   return Error::success();
@@ -141,6 +189,7 @@ Error readOptions(PluginOptions &Options) {
     return createStringError("-dlhybrid-effort=%u: the effort is 0 to %u",
                              Effort.getValue(), MaxEffort);
   Options.Verify = Verify;
+  Options.NamesFrequencies = Frequencies.getNumOccurrences();
   Options.Quiet = Quiet;
   Options.BisectionFolder = BisectionFolder;
   Options.Pass.Effort = Effort;
@@ -168,6 +217,9 @@ const PluginOptions &dlhybrid::pluginOptions() {
     if (Error Failure = chooseModel().moveInto(Read.Pass.Predictor))
       stopHost(std::move(Failure));
     if (Error Failure = nameModel().moveInto(Read.ModelNames.emplace_back()))
+      stopHost(std::move(Failure));
+    if (Error Failure =
+            chooseFrequencies(Read).moveInto(Read.ModelNames.emplace_back()))
       stopHost(std::move(Failure));
     return Read;
   }();

@@ -2,12 +2,17 @@
 #define DLHYBRID_LIB_PLUGIN_OPTIONS_H
 
 #include "dlhybrid/CodeGen/AllocatorPass.h"
+#include "dlhybrid/Model/BranchScorer.h"
 #include "dlhybrid/Support/FunctionPatterns.h"
 
 namespace dlhybrid {
 
 struct PluginOptions {
   PassSettings Pass;
+  /// Makes what predicts branches. Empty to keep LLVM's estimates.
+  std::function<std::unique_ptr<BranchScorer>()> CreateBranchScorer;
+  /// Whether -dlhybrid-frequencies was given.
+  bool NamesFrequencies = false;
   bool Verify = false;
   bool Quiet = false;
   FunctionPatterns Skip, Simplest;

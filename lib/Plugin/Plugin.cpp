@@ -17,6 +17,8 @@
 #include "dlhybrid/CodeGen/DebugPasses.h"
 #include "dlhybrid/CodeGen/FramePasses.h"
 #include "dlhybrid/CodeGen/LLVMCompat.h"
+#include "dlhybrid/CodeGen/Served.h"
+#include "dlhybrid/Frequency/Frequencies.h"
 
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -75,6 +77,11 @@ bool isChosen() {
   return HasTakenOver;
 }
 
+void addFrequencies(Module &Unit) {
+  if (const auto &Create = pluginOptions().CreateBranchScorer)
+    predictFrequencies(Unit, *Create(), isServed);
+}
+
 void prepareForAllocation(Module &Unit) {
   markOptOuts(Unit);
   warnOfOtherTarget(Unit);
@@ -82,6 +89,7 @@ void prepareForAllocation(Module &Unit) {
   remarkOnOptOuts(Unit);
   if (!IsPassPlugin || hasCompilerStamp(Unit))
     stampModule(Unit);
+  addFrequencies(Unit);
 }
 
 void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
@@ -91,6 +99,11 @@ void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
   if (IsChosen || IsPassPlugin)
     Passes.add(new CodeGenEdit(eraseLtoReminder));
   IsPlainO0 = !Config->getOptimizeRegAlloc();
+  // llc can give the predictions to another allocator, to show each one's
+  // share.
+  if (!IsChosen && !IsPassPlugin && !IsPlainO0 &&
+      optionsWithoutModel().NamesFrequencies)
+    Passes.add(new CodeGenEdit(addFrequencies));
   if (!IsChosen || IsPlainO0)
     return;
   Passes.add(new CodeGenEdit(prepareForAllocation));

@@ -23,6 +23,7 @@ target_compile_options(DLHybridLibtorch INTERFACE -frtti -O0)
 target_compile_options(DLHybridLibtorch INTERFACE $<$<BOOL:${DLHYBRID_ASSERTIONS}>:-DNDEBUG>)
 
 dlhybrid_add_library(Torch
+  BranchLearner.cpp
   Learner.cpp
   LessonStream.cpp
   Loader.cpp

@@ -18,6 +18,8 @@ createModel(const torch::jit::Module &Module, StringRef Path) {
                                KindAttribute);
   if (*Kind == ScorerKind)
     return createScorerModel(Module, Path);
+  if (*Kind == FrequencyKind)
+    return createFrequencyModel(Module, Path);
   if (*Kind == ColorerKind)
     return createColorerModel(Module, Path);
   return fileError(Path, "unknown kind of model '" + *Kind + "'");

@@ -62,29 +62,36 @@ static NetworkShape inputsOf(const torch::jit::Module &Module) {
 
 namespace {
 
-class ScriptScorer final : public Scorer {
+/// Runs a module of the scorers' interface, one node at a time.
+class ScriptRunner {
 public:
-  ScriptScorer(const torch::jit::Module &Module, StringRef Path)
-      : Module(Module), Path(Path), Inputs(inputsOf(Module)) {}
+  ScriptRunner(const torch::jit::Module &Module, StringRef Path,
+               unsigned CandidateStride)
+      : Module(Module), Path(Path), Inputs(inputsOf(Module)),
+        CandidateStride(CandidateStride) {}
 
-  void reset() override { State.reset(); }
+  void reset() { State.reset(); }
 
-  void score(const Step &Input, Scores &Output) override {
-    if (Error Failure = tryToScore(Input, Output))
-      stopHost(std::move(Failure));
+  Error tryStep(const float *Node, const void *Candidates, unsigned Count,
+                float *Output) {
+    return catchTorchErrors(
+        Path, [&] { return runForward(Node, Candidates, Count, Output); });
   }
-
-  Error tryToScore(const Step &Input, Scores &Output) {
-    return catchTorchErrors(Path, [&] { return runForward(Input, Output); });
+  void step(const float *Node, const void *Candidates, unsigned Count,
+            float *Output) {
+    if (Error Failure = tryStep(Node, Candidates, Count, Output))
+      stopHost(std::move(Failure));
   }
 
 private:
   const torch::jit::Module &Module;
   StringRef Path;
   NetworkShape Inputs;
+  unsigned CandidateStride;
   std::optional<c10::IValue> State;
 
-  Error runForward(const Step &Input, Scores &Output) {
+  Error runForward(const float *Node, const void *Candidates, unsigned Count,
+                   float *Output) {
     c10::NoGradGuard NoGradients;
     // The optimiser rewrites a graph after some calls. Rounding would then
     // depend on which functions came earlier.
@@ -92,9 +99,8 @@ private:
     if (!State)
       State = Module.get_method("initial_state")({});
     c10::IValue Result = Module.get_method("forward")(
-        {copyToTensor(&Input.Node, {Inputs.NodeInputs}),
-         copyToTensor(&Input.Candidates,
-                      {Input.CandidateCount, CandidateFeatureCount})
+        {copyToTensor(Node, {Inputs.NodeInputs}),
+         copyToTensor(Candidates, {Count, CandidateStride})
              .narrow(1, 0, Inputs.CandidateInputs)
              .contiguous(),
          *State});
@@ -103,12 +109,56 @@ private:
       return fileError(Path, "forward must return (scores, state)");
     const auto &Parts = Result.toTupleRef().elements();
     at::Tensor Values = Parts[0].toTensor().to(at::kFloat).contiguous();
-    if (Values.numel() != Input.CandidateCount)
+    if (Values.numel() != Count)
       return fileError(Path, "forward must return one score per candidate");
-    std::copy_n(Values.data_ptr<float>(), Values.numel(), Output.begin());
+    std::copy_n(Values.data_ptr<float>(), Values.numel(), Output);
     State = Parts[1];
     return Error::success();
   }
+};
+
+class ScriptScorer final : public Scorer {
+public:
+  ScriptScorer(const torch::jit::Module &Module, StringRef Path)
+      : Script(Module, Path, CandidateFeatureCount) {}
+
+  void reset() override { Script.reset(); }
+  void score(const Step &Input, Scores &Output) override {
+    Script.step(Input.Node.data(), &Input.Candidates, Input.CandidateCount,
+                Output.data());
+  }
+
+private:
+  ScriptRunner Script;
+};
+
+class ScriptBranchScorer final : public BranchScorer {
+public:
+  ScriptBranchScorer(const torch::jit::Module &Module, StringRef Path)
+      : Script(Module, Path, BranchSchema.CandidateFeatureCount) {}
+
+  void reset() override { Script.reset(); }
+  void score(const BranchFeatures &Branch, const EdgeFeatures *Edges,
+             unsigned EdgeCount, float *Scores) override {
+    Script.step(Branch.data(), Edges, EdgeCount, Scores);
+  }
+
+private:
+  ScriptRunner Script;
+};
+
+class FrequencyModel final : public Model {
+public:
+  FrequencyModel(const torch::jit::Module &Module, StringRef Path)
+      : Module(Module), Path(Path) {}
+
+  std::unique_ptr<BranchScorer> createBranchScorer() const override {
+    return std::make_unique<ScriptBranchScorer>(Module, Path);
+  }
+
+private:
+  torch::jit::Module Module;
+  std::string Path;
 };
 
 class ScorerModel final : public Model {
@@ -150,11 +200,12 @@ static Error checkInterface(const torch::jit::Module &Module, StringRef Label,
     return fileError(Label, describeExcess(Inputs, Schema));
   if (!Inputs.isValid())
     return fileError(Label, "a count of features is not a positive integer");
-  ScriptScorer Trial(Module, Label);
-  Step Input{};
+  ScriptRunner Trial(Module, Label, Inputs.CandidateInputs);
+  std::vector<float> Zeros(size_t{MaxCandidates} * NetworkShape::MaxInputs);
   Scores Output;
-  while (++Input.CandidateCount <= MaxCandidates)
-    if (Error Failure = Trial.tryToScore(Input, Output))
+  for (unsigned Count = 1; Count <= MaxCandidates; ++Count)
+    if (Error Failure =
+            Trial.tryStep(Zeros.data(), Zeros.data(), Count, Output.data()))
       return Failure;
   return Error::success();
 }
@@ -172,6 +223,14 @@ dlhybrid::createScorerModel(const torch::jit::Module &Module, StringRef Path) {
   if (Error Failure = checkModel(Module, Path))
     return Failure;
   return std::make_unique<ScorerModel>(Module, guideOf(Module), Path);
+}
+
+Expected<std::unique_ptr<Model>>
+dlhybrid::createFrequencyModel(const torch::jit::Module &Module,
+                               StringRef Path) {
+  if (Error Failure = checkInterface(Module, Path, BranchSchema))
+    return Failure;
+  return std::make_unique<FrequencyModel>(Module, Path);
 }
 
 static void defineNetwork(torch::jit::Module &Module, const Network &Net) {
@@ -200,6 +259,15 @@ Error dlhybrid::writeTorchScript(const Network &Net, StringRef Path) {
       defineNetwork(Guide, *Net.Guide);
       Module.register_module(GuideName, Guide);
     }
+    return saveScript(Module, Path);
+  });
+}
+
+Error dlhybrid::writeFrequencyScript(const Network &Net, StringRef Path) {
+  return catchTorchErrors(Path, [&] {
+    torch::jit::Module Module("DLHybridFrequencies");
+    declareKind(Module, FrequencyKind, BranchSchema.Version);
+    defineNetwork(Module, Net);
     return saveScript(Module, Path);
   });
 }
@@ -233,8 +301,9 @@ static std::optional<Network> networkOf(const torch::jit::Module &Module) {
   return Net;
 }
 
-Expected<Network> dlhybrid::parseTorchScriptNetwork(StringRef Path,
-                                                    StringRef Bytes) {
+static Expected<Network>
+parseNetwork(StringRef Path, StringRef Bytes,
+             llvm::function_ref<Error(const torch::jit::Module &)> Check) {
   Expected<torch::jit::Module> Module = loadScript(Path, Bytes);
   if (!Module)
     return Module.takeError();
@@ -242,8 +311,22 @@ Expected<Network> dlhybrid::parseTorchScriptNetwork(StringRef Path,
     std::optional<Network> Net = networkOf(*Module);
     if (!Net)
       return fileError(Path, "not the network that dlhybrid-train trains");
-    if (Error Failure = checkModel(*Module, Path))
+    if (Error Failure = Check(*Module))
       return Failure;
     return std::move(*Net);
+  });
+}
+
+Expected<Network> dlhybrid::parseTorchScriptNetwork(StringRef Path,
+                                                    StringRef Bytes) {
+  return parseNetwork(Path, Bytes, [&](const torch::jit::Module &Module) {
+    return checkModel(Module, Path);
+  });
+}
+
+Expected<Network> dlhybrid::parseFrequencyScript(StringRef Path,
+                                                 StringRef Bytes) {
+  return parseNetwork(Path, Bytes, [&](const torch::jit::Module &Module) {
+    return checkInterface(Module, Path, BranchSchema);
   });
 }

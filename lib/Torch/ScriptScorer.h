@@ -6,11 +6,14 @@
 
 namespace dlhybrid {
 
-constexpr llvm::StringLiteral ScorerKind = "scorer";
+constexpr llvm::StringLiteral ScorerKind = "scorer",
+                              FrequencyKind = "frequencies";
 
 /// Checks that Module has the scorer interface, by running it.
 llvm::Expected<std::unique_ptr<Model>>
 createScorerModel(const torch::jit::Module &Module, llvm::StringRef Path);
+llvm::Expected<std::unique_ptr<Model>>
+createFrequencyModel(const torch::jit::Module &Module, llvm::StringRef Path);
 
 } // namespace dlhybrid
 

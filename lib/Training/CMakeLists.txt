@@ -1,6 +1,7 @@
 if(DLHYBRID_WITH_TORCH)
   dlhybrid_add_library(Training
     Checkpoint.cpp Dumps.cpp Experience.cpp MutationPractice.cpp Overhead.cpp
-    Trainer.cpp Verdict.cpp
-    LINK DLHybridAllocator DLHybridTorch)
+    Trainer.cpp
+    FrequencyTrainer.cpp ProfiledProgram.cpp Verdict.cpp
+    LINK DLHybridAllocator DLHybridFrequency DLHybridTorch)
 endif()

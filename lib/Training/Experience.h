@@ -7,7 +7,7 @@
 #include "dlhybrid/Model/Lesson.h"
 #include "dlhybrid/Model/Network.h"
 #include "dlhybrid/Support/Random.h"
-#include "dlhybrid/Training/Trainer.h"
+#include "dlhybrid/Training/Teacher.h"
 
 namespace dlhybrid {
 

@@ -1,5 +1,6 @@
 #include "Paper.h"
 #include "dlhybrid/Support/Tool.h"
+#include "dlhybrid/Training/FrequencyTrainer.h"
 #include "dlhybrid/Training/Trainer.h"
 
 #include "llvm/Support/Parallel.h"
@@ -67,6 +68,16 @@ static cl::opt<unsigned> Threads("j", cl::Prefix, cl::value_desc("threads"),
                                  cl::desc("Threads (default: one per core)"),
                                  cl::cat(Allocator));
 
+static cl::OptionCategory Frequency("Options for the frequency model");
+static cl::opt<bool> Frequencies(
+    "frequencies", cl::cat(Frequency),
+    cl::desc("Train the frequency model. Each input is one program: optimized "
+             "bitcode with a profile, or a folder of it"));
+static cl::opt<std::string>
+    Profile("profile", cl::value_desc("file"), cl::cat(Frequency),
+            cl::desc("Counts that were taken on that very bitcode (default: "
+                     "NAME.profdata)"));
+
 static Error checkOptions() {
   for (const cl::Option *Each : std::array<cl::Option *, 4>{
            &LSTMWidth, &HeadWidth, &FirstTeacher, &NoRecurrence})
@@ -104,6 +115,32 @@ static Error runAllocatorTraining() {
   return trainAllocatorModel(Options, outs());
 }
 
+static Error runFrequencyTraining() {
+  if (Error Failure = checkOptions())
+    return Failure;
+  for (const cl::Option *Each :
+       std::array<cl::Option *, 3>{&FirstTeacher, &NoGuide, &NodesPerRound})
+    if (Each->getNumOccurrences())
+      return createStringError("--" + Each->ArgStr +
+                               " does not apply to the frequency model");
+  FrequencyTrainingOptions Options;
+  Options.Programs = Inputs;
+  Options.Validation = Validation;
+  Options.Profile = Profile;
+  Options.Output = Output;
+  Options.Start = Start;
+  Options.FromScratch = FromScratch;
+  if (LSTMWidth.getNumOccurrences())
+    Options.Width = LSTMWidth;
+  if (HeadWidth.getNumOccurrences())
+    Options.HeadWidth = HeadWidth;
+  Options.Recurrent = !NoRecurrence;
+  if (Epochs.getNumOccurrences())
+    Options.Passes = Epochs;
+  Options.Seed = Seed;
+  return trainFrequencyModel(Options, outs());
+}
+
 static Error refuseAllocatorOptions() {
   for (const auto &[Name, Each] : cl::getRegisteredOptions())
     if (Each->getNumOccurrences() && is_contained(Each->Categories, &Allocator))
@@ -115,8 +152,13 @@ static Error refuseAllocatorOptions() {
 int main(int Argc, char **Argv) {
   parseToolOptions(Argc, Argv,
                    "Trains the allocator's model on what -dlhybrid-dump=DIR "
-                   "wrote,\nor the paper's on data sets from dlhybrid-gen.\n",
-                   {&Category, &Allocator, &PaperCategory});
+                   "wrote,\nthe frequency model on profiled bitcode,\nor the "
+                   "paper's on data sets from dlhybrid-gen.\n",
+                   {&Category, &Allocator, &Frequency, &PaperCategory});
+  if (Frequencies)
+    return reportOutcome(runFrequencyTraining());
+  if (Profile.getNumOccurrences())
+    return reportOutcome(createStringError("--profile needs --frequencies"));
   if (!wantsPaperModel(Inputs))
     return reportOutcome(runAllocatorTraining());
   if (Error Misuse = refuseAllocatorOptions())

@@ -2,6 +2,7 @@
 #ifndef DLHYBRID_MODEL_KERNEL_H
 #define DLHYBRID_MODEL_KERNEL_H
 
+#include "dlhybrid/Model/BranchScorer.h"
 #include "dlhybrid/Model/Network.h"
 
 #include <memory>
@@ -25,6 +26,11 @@ createKernelScorer(const Network &Net,
                    KernelPath Path = availableKernelPaths().back()) {
   return createKernelScorer(Net.Shape, Net.Weights.data(), Path);
 }
+
+/// The same for a network of BranchSchema.
+std::unique_ptr<BranchScorer>
+createKernelBranchScorer(NetworkShape Shape, const void *Weights,
+                         KernelPath Path = availableKernelPaths().back());
 
 /// Null if the network has no guide.
 inline std::unique_ptr<Scorer> createKernelGuide(const Network &Net) {

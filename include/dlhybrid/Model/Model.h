@@ -2,7 +2,7 @@
 #ifndef DLHYBRID_MODEL_MODEL_H
 #define DLHYBRID_MODEL_MODEL_H
 
-#include "dlhybrid/Model/Scorer.h"
+#include "dlhybrid/Model/BranchScorer.h"
 
 #include "llvm/Support/Error.h"
 
@@ -12,8 +12,9 @@ namespace dlhybrid {
 
 class GraphColorer;
 
-/// Offers either scorers or, if it is of the paper's kind, a graph colourer;
-/// the other is null. Threads may share a model. It must outlive its scorers.
+/// Offers scorers, or a graph colourer if it is of the paper's kind, or branch
+/// scorers if it predicts frequencies; the others are null. Threads may share a
+/// model. It must outlive its scorers.
 class Model {
 public:
   virtual ~Model() = default;
@@ -22,14 +23,22 @@ public:
   /// Null leaves the search's mutations to the hand-written rule.
   virtual std::unique_ptr<Scorer> createGuide() const { return nullptr; }
   virtual const GraphColorer *graphColorer() const { return nullptr; }
+  virtual std::unique_ptr<BranchScorer> createBranchScorer() const {
+    return nullptr;
+  }
 };
 
 /// The weights of models/allocator.pt, run by the kernel.
 const Model &builtinModel();
+/// The same for models/frequencies.pt.
+const Model &builtinFrequencyModel();
 
 /// Loads exported weights, which the kernel runs, or TorchScript, for which it
 /// loads libtorch. The file's contents decide, not its name.
 llvm::Expected<std::unique_ptr<Model>> loadModel(llvm::StringRef Path);
+/// The same for a model that predicts frequencies. Each refuses the other's
+/// files.
+llvm::Expected<std::unique_ptr<Model>> loadFrequencyModel(llvm::StringRef Path);
 
 } // namespace dlhybrid
 

@@ -43,6 +43,7 @@ struct NetworkShape {
   /// Widths are multiples of this, so that rows are whole vectors.
   static constexpr unsigned WidthUnit = 16;
   static constexpr unsigned MaxWidth = 256;
+  static constexpr unsigned MaxInputs = 128;
   static constexpr unsigned HiddenWidth = 16;
 
   /// The number of LSTM units.
@@ -57,8 +58,8 @@ struct NetworkShape {
   }
   constexpr bool isValid() const {
     return isValidWidth(Width) && isValidWidth(HeadWidth) && NodeInputs > 0 &&
-           NodeInputs <= NodeFeatureCount && CandidateInputs > 0 &&
-           CandidateInputs <= CandidateFeatureCount;
+           NodeInputs <= MaxInputs && CandidateInputs > 0 &&
+           CandidateInputs <= MaxInputs;
   }
   /// Whether the schema has all the features that it reads.
   constexpr bool fits(const FeatureSchema &Schema) const {

@@ -24,7 +24,7 @@ constexpr FeatureSchema GuideSchema{1, 32, 16};
 constexpr unsigned FeatureSchemaVersion = ColorSchema.Version;
 constexpr unsigned GuideSchemaVersion = GuideSchema.Version;
 
-/// A Step has room for the features of every schema.
+/// A Step has room for the features of both schemas.
 constexpr unsigned NodeFeatureCount =
     std::max({ColorSchema.NodeFeatureCount, GuideSchema.NodeFeatureCount});
 constexpr unsigned CandidateFeatureCount = std::max(

@@ -11,6 +11,9 @@ namespace dlhybrid {
 /// Whether Bytes starts as exported weights do, even if it is cut short.
 bool looksLikeWeights(llvm::StringRef Bytes);
 
+/// Whether such weights are for a network that predicts frequencies.
+bool areFrequencyWeights(llvm::StringRef Bytes);
+
 /// Path only names the file in errors.
 llvm::Expected<Network> parseWeights(llvm::StringRef Path,
                                      llvm::StringRef Bytes);
@@ -29,6 +32,8 @@ std::string describeExcess(const NetworkShape &Shape,
 
 /// A copy of the network behind builtinModel().
 Network builtinNetwork();
+/// The same for builtinFrequencyModel().
+Network builtinFrequencyNetwork();
 
 } // namespace dlhybrid
 

@@ -7,7 +7,7 @@
 
 namespace dlhybrid {
 
-/// A model of either kind, run by libtorch. Path only names the file in errors.
+/// A model of any kind, run by libtorch. Path only names the file in errors.
 llvm::Expected<std::unique_ptr<Model>> parseTorchScript(llvm::StringRef Path,
                                                         llvm::StringRef Bytes);
 
@@ -16,6 +16,11 @@ llvm::Error writeTorchScript(const Network &Net, llvm::StringRef Path);
 /// Takes the weights out of a file that writeTorchScript wrote.
 llvm::Expected<Network> parseTorchScriptNetwork(llvm::StringRef Path,
                                                 llvm::StringRef Bytes);
+
+/// The same two for a network that predicts frequencies.
+llvm::Error writeFrequencyScript(const Network &Net, llvm::StringRef Path);
+llvm::Expected<Network> parseFrequencyScript(llvm::StringRef Path,
+                                             llvm::StringRef Bytes);
 
 } // namespace dlhybrid
 

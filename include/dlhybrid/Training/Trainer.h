@@ -3,15 +3,13 @@
 #define DLHYBRID_TRAINING_TRAINER_H
 
 #include "dlhybrid/Model/Network.h"
+#include "dlhybrid/Training/Teacher.h"
 
 #include "llvm/Support/Error.h"
 
 #include <string>
 
 namespace dlhybrid {
-
-/// What a new network imitates before it learns from trials.
-enum class Teacher { Heuristic, Search, None };
 
 struct TrainingOptions {
   /// Dumps, or folders of them. Each counts as one program.

@@ -4,7 +4,7 @@
 #include "Placement/Placer.h"
 #include "Placement/PlanWriter.h"
 
-#include "dlhybrid/Allocator/Allocator.h"
+#include "dlhybrid/Allocator/Allocation.h"
 
 #include <cstdlib>
 

@@ -3,7 +3,7 @@
 
 #include "Placement/Placer.h"
 
-#include "dlhybrid/Allocator/Allocator.h"
+#include "dlhybrid/Allocator/Allocation.h"
 
 namespace dlhybrid {
 

@@ -4,7 +4,7 @@
 #ifndef DLHYBRID_LIB_ALLOCATOR_SEARCH_SEARCHLIMITS_H
 #define DLHYBRID_LIB_ALLOCATOR_SEARCH_SEARCHLIMITS_H
 
-#include "dlhybrid/Allocator/Allocator.h"
+#include "dlhybrid/Allocator/Allocation.h"
 
 namespace dlhybrid {
 

@@ -1,0 +1,189 @@
+#include "Condition.h"
+
+#include "llvm/IR/Operator.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+static const Value *withoutCasts(const Value *V) {
+  while (isa<CastInst, FreezeInst>(V))
+    V = cast<Instruction>(V)->getOperand(0);
+  return V;
+}
+
+/// The load that a value is, or is one step of arithmetic away from.
+static const LoadInst *loadBehind(const Value *V) {
+  V = withoutCasts(V);
+  if (isa<BinaryOperator, GetElementPtrInst>(V))
+    V = withoutCasts(cast<Instruction>(V)->getOperand(0));
+  return dyn_cast<LoadInst>(V);
+}
+
+static const Value *objectOf(const LoadInst &Load) {
+  const auto *Field = dyn_cast<GEPOperator>(Load.getPointerOperand());
+  return Field ? Field->getPointerOperand() : Load.getPointerOperand();
+}
+
+Condition::Condition(const Instruction &Terminator, const Flow &Function)
+    : Nest(Function.Loops.getLoopFor(Terminator.getParent())) {
+  if (const auto *Switch = dyn_cast<SwitchInst>(&Terminator)) {
+    Left = Whole = Switch->getCondition();
+    return;
+  }
+  const Value *Test = Whole = cast<BranchInst>(Terminator).getCondition();
+  if (const auto *Frozen = dyn_cast<FreezeInst>(Test))
+    Test = Frozen->getOperand(0);
+  const Value *Last = nullptr;
+  IsConjunction = match(Test, m_LogicalAnd(m_Value(), m_Value(Last)));
+  IsDisjunction =
+      !IsConjunction && match(Test, m_LogicalOr(m_Value(), m_Value(Last)));
+  if (IsConjunction || IsDisjunction)
+    Test = Last;
+  if (const auto *Comparison = dyn_cast<CmpInst>(Test)) {
+    Left = Comparison->getOperand(0);
+    Right = Comparison->getOperand(1);
+    Relation = Comparison->getPredicate();
+  } else {
+    Left = Test;
+    Right = ConstantInt::getFalse(Test->getContext());
+    Relation = CmpInst::ICMP_NE;
+  }
+  // What varies goes left, as in `used + 1 > capacity` and `i < n`.
+  auto Variation = [&](const Value *V) {
+    if (isa<Constant>(V))
+      return 0;
+    return 1 + 2 * (Nest && !Nest->isLoopInvariant(V)) +
+           isa<BinaryOperator, GetElementPtrInst, PHINode>(withoutCasts(V));
+  };
+  if (Variation(Left) < Variation(Right)) {
+    std::swap(Left, Right);
+    Relation = CmpInst::getSwappedPredicate(Relation);
+  }
+}
+
+const PHINode *Condition::counter() const {
+  const Value *V = withoutCasts(Left);
+  if (isa<AddOperator, GetElementPtrInst>(V))
+    V = cast<User>(V)->getOperand(0);
+  const auto *Phi = dyn_cast<PHINode>(V);
+  return Phi && Nest && Phi->getParent() == Nest->getHeader() ? Phi : nullptr;
+}
+
+uint64_t Condition::tripCount() const {
+  const PHINode *Phi = counter();
+  const APInt *Bound = nullptr, *Start = nullptr, *Step = nullptr;
+  if (!Phi || Phi->getNumIncomingValues() != 2 || !Right ||
+      !match(Right, m_APInt(Bound)))
+    return 0;
+  for (const Value *Incoming : Phi->incoming_values())
+    if (!match(Incoming, m_APInt(Start)))
+      match(Incoming, m_Add(m_Specific(Phi), m_APInt(Step)));
+  if (!Start || !Step || Step->isZero())
+    return 0;
+  constexpr uint64_t Most = 1023;
+  return (Bound->sextOrTrunc(Start->getBitWidth()) - *Start)
+      .abs()
+      .udiv(Step->abs())
+      .getLimitedValue(Most);
+}
+
+bool Condition::reads(const Value *Address) const {
+  return any_of(std::array{Left, Right}, [&](const Value *Side) {
+    const LoadInst *Load = Side ? loadBehind(Side) : nullptr;
+    return Load && Load->getPointerOperand() == Address;
+  });
+}
+
+void Condition::describeLeft(const Callees &Known, BranchFeatures &Out) const {
+  using namespace BranchFeature;
+  const Value *V = withoutCasts(Left);
+  if (const LoadInst *Load = loadBehind(V)) {
+    const auto *Address = dyn_cast<GEPOperator>(Load->getPointerOperand());
+    Out[LeftIsLoaded] = 1;
+    Out[LeftIsGlobal] = isa<Constant>(objectOf(*Load));
+    Out[LeftIsElement] = Address && !Address->hasAllConstantIndices();
+  }
+  if (const CallBase *Call =
+          isa<Instruction>(V) ? asRealCall(*cast<Instruction>(V)) : nullptr) {
+    CallTraits Traits = Known.describe(*Call);
+    Out[LeftIsResult] = 1;
+    Out[LeftIsAllocation] = Traits.has(CallTraits::Allocates) ||
+                            Traits.has(CallTraits::CalleeAllocates);
+    Out[LeftIsPureResult] = Traits.has(CallTraits::IsPure);
+  }
+  Out[LeftIsArgument] =
+      isa<Argument>(V) ||
+      (isa<BinaryOperator>(V) && isa<Argument>(cast<User>(V)->getOperand(0)));
+  Out[LeftIsPhi] = isa<PHINode, SelectInst>(V);
+  Out[LeftIsCounter] = counter() != nullptr;
+  Out[LeftIsMasked] = match(V, m_And(m_Value(), m_Value()));
+  Out[LeftIsOneBit] = match(V, m_And(m_Value(), m_Power2()));
+  Out[LeftIsSum] = isa<AddOperator, GetElementPtrInst>(V);
+  Out[LeftIsDifference] =
+      isa<SubOperator>(V) || match(V, m_Add(m_Value(), m_Negative()));
+  Out[LeftIsOverflow] = isa<ExtractValueInst>(V);
+  Out[LeftUses] = isa<Constant>(V)
+                      ? 0
+                      : 0.5F * (V->hasNUsesOrMore(2) + V->hasNUsesOrMore(4));
+}
+
+void Condition::describeRight(BranchFeatures &Out) const {
+  using namespace BranchFeature;
+  if (const auto *Number = dyn_cast<Constant>(Right)) {
+    Out[RightIsConstant] = 1;
+    Out[RightIsZero] = Number->isNullValue();
+    Out[RightIsOne] = Number->isOneValue();
+  }
+  if (const auto *Number = dyn_cast<ConstantInt>(Right)) {
+    Out[RightIsNegative] = Number->isNegative();
+    Out[RightMagnitude] =
+        roughLog(Number->getValue().abs().getLimitedValue(1U << 20)) / 10;
+  }
+  const LoadInst *First = loadBehind(Left), *Second = loadBehind(Right);
+  Out[RightIsLoaded] = Second != nullptr;
+  Out[RightIsArgument] = isa<Argument>(withoutCasts(Right));
+  Out[FieldsOfOneObject] =
+      First && Second && objectOf(*First) == objectOf(*Second);
+  Out[IsSigned] = CmpInst::isSigned(Relation);
+  Out[IsUnsigned] = CmpInst::isUnsigned(Relation);
+}
+
+void Condition::describe(const Callees &Known, BranchFeatures &Out) const {
+  using namespace BranchFeature;
+  describeLeft(Known, Out);
+  if (Right)
+    describeRight(Out);
+  const Type *Compared = withoutCasts(Left)->getType();
+  Out[OnPointers] = Compared->isPointerTy();
+  Out[OnFloats] = Compared->isFloatingPointTy();
+  Out[OnBytes] = Compared->isIntegerTy(8);
+  Out[OnWords] = Compared->isIntegerTy(64);
+  Out[OnFlag] = Left->getType()->isIntegerTy(1);
+  Out[IsCompound] = IsConjunction || IsDisjunction;
+  Out[IsSwitch] = !Right;
+  Out[IsInvariant] = Nest && Nest->isLoopInvariant(Whole);
+}
+
+void Condition::describeOutcome(bool Outcome, EdgeFeatures &Out) const {
+  using namespace EdgeFeature;
+  CmpInst::Predicate Holds =
+      Outcome ? Relation : CmpInst::getInversePredicate(Relation);
+  // The bits of a floating-point predicate say which orders satisfy it.
+  bool OnFloats = CmpInst::isFPPredicate(Holds);
+  auto Allows = [&](CmpInst::Predicate Order) { return (Holds & Order) != 0; };
+  bool Less = OnFloats ? Allows(CmpInst::FCMP_OLT)
+                       : Holds == CmpInst::ICMP_NE || ICmpInst::isLT(Holds) ||
+                             ICmpInst::isLE(Holds);
+  bool Greater = OnFloats ? Allows(CmpInst::FCMP_OGT)
+                          : Holds == CmpInst::ICMP_NE ||
+                                ICmpInst::isGT(Holds) || ICmpInst::isGE(Holds);
+  Out[IfTrue] = Outcome;
+  Out[IfEqual] = !Less && !Greater;
+  Out[IfUnequal] = Less && Greater;
+  Out[IfLess] = Less && !Greater;
+  Out[IfGreater] = Greater && !Less;
+  Out[IfAllHold] = Outcome ? IsConjunction : IsDisjunction;
+  Out[IfAnyHolds] = Outcome ? IsDisjunction : IsConjunction;
+}
