@@ -2,6 +2,7 @@
 #define DLHYBRID_CODEGEN_ALLOCATORPASS_H
 
 #include "dlhybrid/Allocator/Allocator.h"
+#include "dlhybrid/CodeGen/SupportedTargets.h"
 
 #include "llvm/ADT/StringRef.h"
 
@@ -9,7 +10,6 @@
 
 namespace llvm {
 class FunctionPass;
-class Triple;
 } // namespace llvm
 
 namespace dlhybrid {
@@ -25,8 +25,6 @@ struct PassSettings {
   /// Says which functions get the simplest allocation. May be empty.
   std::function<bool(llvm::StringRef)> IsSimplest;
 };
-
-bool isSupportedTarget(const llvm::Triple &Target);
 
 /// The register allocator. Passes on many threads may share Settings, which
 /// must outlive them.

@@ -1,7 +1,7 @@
 #ifndef DLHYBRID_CODEGEN_SERVED_H
 #define DLHYBRID_CODEGEN_SERVED_H
 
-#include "dlhybrid/CodeGen/AllocatorPass.h"
+#include "dlhybrid/CodeGen/SupportedTargets.h"
 
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Module.h"
