@@ -2,9 +2,14 @@
 #ifndef DLHYBRID_MODEL_TORCHENTRY_H
 #define DLHYBRID_MODEL_TORCHENTRY_H
 
-#include "dlhybrid/Model/Model.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <memory>
+#include <string>
 
 namespace dlhybrid {
+
+class Model;
 
 /// TorchScript is a zip archive.
 inline bool looksLikeTorchScript(llvm::StringRef Bytes) {
