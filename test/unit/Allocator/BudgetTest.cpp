@@ -6,6 +6,8 @@
 #include "Pieces/PieceGraphBuilder.h"
 #include "Search/SearchLimits.h"
 
+#include "dlhybrid/Allocator/Allocator.h"
+
 #include <gtest/gtest.h>
 
 using namespace dlhybrid;
