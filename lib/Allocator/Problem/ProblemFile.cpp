@@ -249,6 +249,9 @@ std::string dlhybrid::serializeProblem(const Problem &Input) {
   forEachField(Fields, [&](uint64_t Tag, auto &&Field) {
     if (isDefault(Field))
       return;
+    if constexpr (std::is_same_v<decltype(Field), bool &>)
+      if (Tag > LastUntaggedField && !Field)
+        return;
     std::string Contents;
     Layout<Writer>(Contents).field(Field);
     uint64_t Size = Contents.size();

@@ -1,6 +1,7 @@
 set(helpers Draft.cpp PlanChecker.cpp RandomCode.cpp RandomProblem.cpp)
 dlhybrid_add_unit_test(Allocator ${helpers}
-  BudgetTest.cpp CorrectionTest.cpp CostTest.cpp DriverTest.cpp KnownPlanTest.cpp
+  BudgetTest.cpp CorrectionTest.cpp CostTest.cpp DriverTest.cpp FrameCutTest.cpp
+  KnownPlanTest.cpp
   PlanCheckerTest.cpp ProblemFileTest.cpp PropertyTest.cpp SplitterTest.cpp
   TextFormTest.cpp VerifyTest.cpp
   LINK DLHybridAllocator DLHybridModel)

@@ -96,6 +96,7 @@ Problem test::randomProblem(uint64_t Seed, unsigned BlockCount) {
   Out.Task.Target = "random";
   Out.Task.OptimizeForSize = Rng.oneIn(5);
   Out.Task.CanShrinkWrap = !Rng.oneIn(4);
+  Out.Task.CanPlaceFrameFreely = Out.Task.CanShrinkWrap && Seed % 2;
   addBanks(Rng, Out);
   unsigned LaneCount = Out.Task.Banks.front().LaneNames.size();
   LaneMask Reserved =
