@@ -74,6 +74,10 @@ static Arguments makeCommand(const Toolchain &Tools, const CompileJob &Job,
                              Allocator Side, const std::string &Object) {
   bool Ours = Side == Allocator::DLHybrid;
   Arguments Options = Ours ? Job.OurOptions : Arguments();
+  // Without counts to judge by, both sides must be weighted by the same
+  // guesses.
+  if (Ours && !Tools.Judge)
+    Options.insert(Options.begin(), "-dlhybrid-frequencies=llvm");
   append_range(Options, Ours ? Tools.OurOptions : Tools.GreedyOptions);
   Arguments Command;
   if (Job.IsIR) {
@@ -213,14 +217,14 @@ static Expected<Compilation> compileWithGreedy(const Toolchain &Tools,
   return createStringError(Twine(Complaints));
 }
 
-/// Both sides take the size and the floor from greedy's run.
+/// Both sides take the size from greedy's run.
 static CostComparison compareFunction(const ProbedFunction &Greedy,
                                       const ProbedFunction &Ours) {
   auto Weigh = [&](const ProbedFunction &Side) {
     AllocationCost Cost = Side.Cost;
-    if (Greedy.Floor > 0)
+    if (Side.Floor > 0)
       Cost.WeightedOverhead =
-          static_cast<double>(Greedy.Size) * (Side.Work / Greedy.Floor - 1);
+          static_cast<double>(Greedy.Size) * (Side.Work / Side.Floor - 1);
     return Cost;
   };
   CostComparison Result{Greedy.Name, Greedy.Size, Weigh(Greedy), Weigh(Ours)};
