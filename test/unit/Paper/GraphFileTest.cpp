@@ -60,10 +60,10 @@ TEST(GraphFile, ReadsEdgeListsAsPeopleSaveThem) {
         "sep=;\nMy graph;;\n\nleft;right;weight\n1;2;0,5\n2;3;1,5\n4;;\n",
         ",u,v\n0,1.0,2.0\n1,2.0,3.0\n2,4.0,\n",
         "id,to,from\n7,b,a\n8,c,b\n9,,d\n", "a, b\nb, c\nd,\n",
-        R"("Doe, J.","say ""x""")"
-        "\n"
-        R"("say ""x""",c)"
-        "\nd,\n"}) {
+        R"("Doe, J.","say ""x"""
+"say ""x""",c
+d,
+)"}) {
     Parsed File(Text);
     EXPECT_EQ(File.Graphs, PathAndLoner) << Text.str();
     EXPECT_EQ(File.Failure + File.Warnings, "") << Text.str();
