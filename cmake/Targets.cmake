@@ -55,9 +55,10 @@ function(dlhybrid_add_tool name)
   target_link_libraries(${name} PRIVATE ${arg_LINK} DLHybridSupport LLVM)
 endfunction()
 
-# dlhybrid_add_unit_test(Name SOURCES... [LINK libraries...]) makes NameTests.
+# dlhybrid_add_unit_test(Name SOURCES... [SHARDS n] [LINK libraries...]) makes NameTests.
+# A long suite runs as several shards, so that it does not leave cores idle.
 function(dlhybrid_add_unit_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LINK)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" SHARDS LINK)
   add_executable(${name}Tests ${arg_UNPARSED_ARGUMENTS})
   set_target_properties(${name}Tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/bin)
@@ -66,6 +67,15 @@ function(dlhybrid_add_unit_test name)
     DLHYBRID_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}Tests PRIVATE
     ${arg_LINK} DLHybridSupport LLVM GTest::gtest_main)
-  add_test(NAME ${name}Tests COMMAND ${name}Tests)
-  set_tests_properties(${name}Tests PROPERTIES LABELS unit)
+  if(NOT arg_SHARDS)
+    add_test(NAME ${name}Tests COMMAND ${name}Tests)
+    set_tests_properties(${name}Tests PROPERTIES LABELS unit)
+    return()
+  endif()
+  math(EXPR last "${arg_SHARDS} - 1")
+  foreach(shard RANGE ${last})
+    add_test(NAME ${shard}/${name}Tests COMMAND ${name}Tests)
+    set_tests_properties(${shard}/${name}Tests PROPERTIES LABELS unit
+      ENVIRONMENT "GTEST_TOTAL_SHARDS=${arg_SHARDS};GTEST_SHARD_INDEX=${shard}")
+  endforeach()
 endfunction()

@@ -4,7 +4,7 @@ dlhybrid_add_unit_test(Allocator ${helpers}
   KnownPlanTest.cpp
   PlanCheckerTest.cpp ProblemFileTest.cpp PropertyTest.cpp SplitterTest.cpp
   TextFormTest.cpp VerifyTest.cpp
-  LINK DLHybridAllocator DLHybridModel)
+  SHARDS 4 LINK DLHybridAllocator DLHybridModel)
 target_include_directories(AllocatorTests PRIVATE ${PROJECT_SOURCE_DIR}/lib/Allocator)
 # The tests spend most of their time in these.
 set_source_files_properties(${helpers} PROPERTIES COMPILE_OPTIONS -O1)
