@@ -118,6 +118,8 @@ struct RegisterClass {
   /// Otherwise its values get no store, reload or slot. They may still be
   /// rematerialized, and copied if CanCopy.
   bool CanSpill = true;
+  /// How many stores or reloads of a general register one of its own is worth.
+  float AccessWeight = 1;
 };
 
 /// A call, or anything else that destroys a set of registers.
@@ -160,6 +162,8 @@ struct Value {
   /// Ranges of Problem::Segments and Problem::Operands, each in program order.
   uint32_t FirstSegment = 0, EndSegment = 0;
   OperandId FirstOperand = 0, EndOperand = 0;
+  /// The instructions that it takes to rematerialize it.
+  uint8_t RematInstructions = 1;
 };
 
 /// For each color of a class, the first lane of one of its sub-registers.

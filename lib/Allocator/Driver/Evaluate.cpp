@@ -23,7 +23,13 @@ private:
   void charge(Price Amount) { Total += static_cast<Cost>(Amount); }
   void useSlot(ValueId Id, Position At);
   void useRegister(ValueId Id, Color Where, Span Points);
-  Price priceOfRebuilding(ValueId Id, Position At) const;
+  Price priceOfRebuilding(ValueId Id, Position At) const {
+    return pricesAt(At).toRebuild(Input.Values[Id]);
+  }
+  Price priceOfAccess(ValueId Id, Position At, bool Stores) const {
+    const RegisterClass &Class = Input.Classes[Input.Values[Id].Class];
+    return Stores ? pricesAt(At).toStore(Class) : pricesAt(At).toReload(Class);
+  }
   BlockId findPrologue() const;
   FrameRegion findFrame() const;
 
@@ -68,12 +74,6 @@ void Evaluator::useRegister(ValueId Id, Color Where, Span Points) {
             UsesFrame.begin() + BlockAt[positionOf(Points.End - 1)] + 1, true);
 }
 
-Price Evaluator::priceOfRebuilding(ValueId Id, Position At) const {
-  return Input.Values[Id].Rematerialize == Remat::Load
-             ? pricesAt(At).RecomputeLoad
-             : pricesAt(At).Recompute;
-}
-
 void Evaluator::addMove(const Move &Step) {
   useRegister(Step.Value, Step.To,
               {readPoint(Step.Before), writePoint(Step.Before)});
@@ -82,8 +82,7 @@ void Evaluator::addMove(const Move &Step) {
   if (!isStored(Step.Value))
     return charge(priceOfRebuilding(Step.Value, Step.Before));
   useSlot(Step.Value, Step.Before);
-  charge(Step.To == InMemory ? pricesAt(Step.Before).Store
-                             : pricesAt(Step.Before).Reload);
+  charge(priceOfAccess(Step.Value, Step.Before, Step.To == InMemory));
 }
 
 void Evaluator::addOperand(ValueId Id, const Operand &Use, Color Where) {
@@ -97,7 +96,7 @@ void Evaluator::addOperand(ValueId Id, const Operand &Use, Color Where) {
                                             : Here.FoldedLoad);
   useSlot(Id, Use.At);
   if (Use.Fold == Folding::Copy)
-    charge(Use.Writes ? Here.Store : Here.Reload);
+    charge(priceOfAccess(Id, Use.At, Use.Writes));
   else if (Use.Fold == Folding::Memory)
     charge(!Use.Writes ? Here.FoldedRead
            : Use.Reads ? Here.FoldedUpdate

@@ -16,6 +16,23 @@ struct BlockPrices {
   Price Copy, Store, Reload;
   Price FoldedRead, FoldedWrite, FoldedUpdate;
   Price Recompute, RecomputeLoad, FoldedLoad;
+
+  Price toStore(const RegisterClass &Class) const {
+    return weigh(Store, Class.AccessWeight);
+  }
+  Price toReload(const RegisterClass &Class) const {
+    return weigh(Reload, Class.AccessWeight);
+  }
+  Price toRebuild(const Value &TheValue) const {
+    return (TheValue.Rematerialize == Remat::Load ? RecomputeLoad : Recompute) +
+           weigh(Recompute, TheValue.RematInstructions - 1);
+  }
+
+private:
+  // Rounding also keeps a compiler from fusing the product with a sum.
+  static Price weigh(Price One, float Weight) {
+    return static_cast<Price>(static_cast<Cost>(One * Weight));
+  }
 };
 
 /// The one cost function: time, weighted by frequency, plus size.

@@ -8,14 +8,37 @@ using namespace dlhybrid;
 
 namespace {
 
-/// Blocks that need a frame because the caller-saved registers run out.
-void markCrowdedBlocks(const Problem &Input, std::vector<bool> &NeedsFrame) {
+/// A value that a loop would have to rebuild on every turn wants a register in
+/// each block of a loop that reads it.
+void addLoopConstant(const Problem &Input, const Value &Constant,
+                     std::vector<int> &Change) {
+  const Block *Last = nullptr;
+  for (OperandId Id = Constant.FirstOperand; Id < Constant.EndOperand; ++Id) {
+    const Operand &Use = Input.Operands[Id];
+    if (Last && Use.At <= Last->Exit)
+      continue;
+    Last = &*llvm::partition_point(
+        Input.Blocks, [&](const Block &Each) { return Each.Exit < Use.At; });
+    if (Use.Reads && Last->LoopDepth) {
+      ++Change[Last->span().Begin];
+      --Change[Last->span().End];
+    }
+  }
+}
+
+/// Marks the blocks in which the caller-saved registers run out.
+void markCrowdedBlocks(const Problem &Input, bool WithConstants,
+                       std::vector<bool> &NeedsFrame) {
   for (auto [BankIndex, TheBank] : llvm::enumerate(Input.Banks)) {
     std::vector<int> Change(readPoint(Input.positionCount()) + 1);
     for (const Value &Each : Input.Values) {
-      if (Input.Classes[Each.Class].Bank != BankIndex ||
-          Each.Rematerialize != Remat::Never)
+      if (Input.Classes[Each.Class].Bank != BankIndex)
         continue;
+      if (Each.Rematerialize != Remat::Never) {
+        if (WithConstants)
+          addLoopConstant(Input, Each, Change);
+        continue;
+      }
       for (uint32_t Id = Each.FirstSegment; Id < Each.EndSegment; ++Id) {
         ++Change[Input.Segments[Id].Begin];
         --Change[Input.Segments[Id].End];
@@ -146,9 +169,16 @@ dlhybrid::findShrinkWrappedRegion(const Problem &Input) {
   NeedsFrame.reserve(Input.Blocks.size());
   for (const Block &Each : Input.Blocks)
     NeedsFrame.push_back(Each.NeedsFrame || Each.IsAbnormal);
-  markCrowdedBlocks(Input, NeedsFrame);
-  if (Input.CanPlaceFrameFreely)
-    return cheapestRegion(Input, NeedsFrame);
+  if (Input.CanPlaceFrameFreely) {
+    std::vector<bool> WantsFrame = NeedsFrame;
+    markCrowdedBlocks(Input, /*WithConstants=*/true, WantsFrame);
+    std::optional<FrameRegion> Roomy = cheapestRegion(Input, WantsFrame);
+    if (Roomy || WantsFrame == NeedsFrame)
+      return Roomy;
+    markCrowdedBlocks(Input, /*WithConstants=*/false, NeedsFrame);
+    return WantsFrame == NeedsFrame ? Roomy : cheapestRegion(Input, NeedsFrame);
+  }
+  markCrowdedBlocks(Input, /*WithConstants=*/false, NeedsFrame);
 
   // The limit keeps this linear in a function of nested conditions.
   unsigned TriesLeft = 16;

@@ -37,6 +37,14 @@ private:
   const BlockPrices &pricesAt(Position At) const {
     return Prices[Cutter.blockOf(At)];
   }
+  Price storePrice(const Value &TheValue, const BlockPrices &Here) const {
+    return Here.toStore(Input.Classes[TheValue.Class]);
+  }
+  Price reloadPrice(const Value &TheValue, const BlockPrices &Here) const {
+    return TheValue.Rematerialize == Remat::Never
+               ? Here.toReload(Input.Classes[TheValue.Class])
+               : Here.toRebuild(TheValue);
+  }
   bool isAlone(OperandId Id) const { return IsAlone[Id]; }
 
   PieceGraph &Graph;
@@ -52,17 +60,6 @@ private:
   std::vector<PieceId> PieceOfFragment;
   std::vector<PieceId> Pending;
 };
-
-Price recomputePrice(const Value &TheValue, const BlockPrices &Prices) {
-  return TheValue.Rematerialize == Remat::Load ? Prices.RecomputeLoad
-                                               : Prices.Recompute;
-}
-
-Price reloadPrice(const Value &TheValue, const BlockPrices &Prices) {
-  return TheValue.Rematerialize == Remat::Never
-             ? Prices.Reload
-             : recomputePrice(TheValue, Prices);
-}
 
 void PieceGraphBuilder::build() {
   addClassColors();
@@ -209,7 +206,8 @@ Price PieceGraphBuilder::foldPrice(const Value &TheValue,
       return Here.FoldedRead;
     return Use.Reads ? Here.FoldedUpdate : Here.FoldedWrite;
   case Folding::Copy:
-    return Use.Writes ? Here.Store : reloadPrice(TheValue, Here);
+    return Use.Writes ? storePrice(TheValue, Here)
+                      : reloadPrice(TheValue, Here);
   case Folding::Record:
   case Folding::Undefined:
   case Folding::Recompute:
@@ -234,7 +232,7 @@ void PieceGraphBuilder::addOperand(const Value &TheValue, OperandId Id,
   if (Folded != Forbidden)
     Part.MemoryCost += static_cast<Cost>(Folded);
   if (Use.Fold == Folding::Recompute) {
-    Price Exact = recomputePrice(TheValue, pricesAt(Use.At));
+    Price Exact = pricesAt(Use.At).toRebuild(TheValue);
     Cost Before = static_cast<Cost>(Part.RegisterPrice);
     Part.RegisterPrice += Exact;
     Cost Rounded = static_cast<Cost>(Part.RegisterPrice) - Before;
@@ -256,7 +254,7 @@ void PieceGraphBuilder::addLinks(const Value &TheValue, const Fragments &Cut,
                To,
                Each.At,
                Here.Copy,
-               IsStored ? Here.Store : 0,
+               IsStored ? storePrice(TheValue, Here) : 0,
                reloadPrice(TheValue, Here)};
     if (Joint.isInsideInstruction())
       Joint.Copy = Joint.Reload = Forbidden;

@@ -62,6 +62,8 @@ template <typename Visitor> void forEachField(Problem &P, Visitor Visit) {
   Visit(36, P.StackBans);
   Visit(37, P.ValueNames);
   Visit(39, P.CanPlaceFrameFreely);
+  Visit(41, column(P.Classes, &RegisterClass::AccessWeight));
+  Visit(43, column(P.Values, &Value::RematInstructions));
 }
 constexpr uint64_t LastUntaggedField = 32;
 

@@ -154,6 +154,7 @@ void describe(Line &Fields, RegisterClass &Class, const Problem &Input) {
                ArrayRef<ColorMask>());
   Fields.flag("copy", Class.CanCopy, true);
   Fields.flag("spill", Class.CanSpill, true);
+  Fields.field("access-weight", Class.AccessWeight, AsFloat(), 1);
 }
 
 template <typename Line> void describe(Line &Fields, LaneMap &Map) {
@@ -192,6 +193,7 @@ void describe(Line &Fields, Value &Each, std::vector<Span> &Segments,
   Fields.field("class", Each.Class, AsNumber{"c"}, 0);
   Fields.field("live", Segments, listOf(AsSpan()));
   Fields.field("remat", Each.Rematerialize, AsEnum{RematNames}, Remat::Never);
+  Fields.field("remat-instructions", Each.RematInstructions, AsNumber(), 1);
 }
 
 template <typename Line>

@@ -127,6 +127,7 @@ bool banksAreValid(const Problem &Input) {
 bool classesAreValid(const Problem &Input) {
   return all_of(Input.Classes, [&](const RegisterClass &Each) {
     return Each.Bank < Input.Banks.size() && Each.Lanes.size() <= MaxLanes &&
+           isUpTo(Each.AccessWeight, MaxLanes) &&
            all_of(
                Each.Lanes,
                [&](LaneMask Lanes) {
@@ -164,9 +165,9 @@ bool valuesAreAdjacent(const Problem &Input) {
   uint32_t NextSegment = 0, NextOperand = 0;
   for (const Value &Each : Input.Values) {
     if (Each.Class >= Input.Classes.size() ||
-        Each.Rematerialize > Remat::Load || Each.FirstSegment != NextSegment ||
-        Each.FirstOperand != NextOperand || Each.EndSegment <= NextSegment ||
-        Each.EndOperand <= NextOperand)
+        Each.Rematerialize > Remat::Load || !Each.RematInstructions ||
+        Each.FirstSegment != NextSegment || Each.FirstOperand != NextOperand ||
+        Each.EndSegment <= NextSegment || Each.EndOperand <= NextOperand)
       return false;
     NextSegment = Each.EndSegment;
     NextOperand = Each.EndOperand;

@@ -66,6 +66,26 @@ TEST(Total, CountsOneStoreForCopiesThroughMemory) {
       update at=3 allowed=0)");
 }
 
+static std::string acrossCall(const std::string &Class, const std::string &Kind,
+                              const std::string &Definition = "") {
+  return "\nbank lanes=r0\nclass clobbered=0 " + Class +
+         "\nblock entry=0 exit=16\nclobber at=2w\nvalue live=1w-3r " + Kind +
+         "\nwrite at=1 " + Definition + "\nread at=3";
+}
+
+TEST(Total, WeighsAccessesByClass) {
+  expectCost(2 + 3, acrossCall("", ""));
+  expectCost(4 * (2 + 3), acrossCall("access-weight=4", ""));
+}
+
+TEST(Total, CountsEachInstructionOfARebuiltValue) {
+  expectCost(1, acrossCall("access-weight=4", "remat=compute"));
+  expectCost(4, acrossCall("", "remat=compute remat-instructions=4"));
+  expectCost(1 + 2, acrossCall("", "remat=load remat-instructions=2"));
+  expectCost(0, acrossCall("", "remat=compute remat-instructions=4",
+                           "fold=recompute"));
+}
+
 TEST(Total, CountsCopiesOfAValueThatCannotMove) {
   expectCost(1, R"(
     bank lanes=r0,r1,r2

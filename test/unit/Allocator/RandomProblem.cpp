@@ -106,7 +106,13 @@ Problem test::randomProblem(uint64_t Seed, unsigned BlockCount) {
   addEdges(Rng, Order, Out.Task.Blocks);
   Out.findDominators();
   addRandomCode(Rng, Order, Reserved, Out);
-  return Out.complete();
+  Problem Task = Out.complete();
+  for (RegisterClass &Class : Task.Classes)
+    Class.AccessWeight = Rng.pick({1, 1, 2, 3});
+  for (Value &Each : Task.Values)
+    if (Each.Rematerialize != Remat::Never)
+      Each.RematInstructions = Rng.between(1, 4);
+  return Task;
 }
 
 static void addStackBans(Dice &Rng, Problem &Task,
