@@ -1,6 +1,6 @@
 // Two of LLVM's later AArch64 passes take a DBG_VALUE for code, so that -g
 // changes what they do. Splitting makes many DBG_VALUEs, and this pass keeps
-// them out of the two places that matter.
+// them out of the places that matter.
 #include "Debug/DebugValues.h"
 
 #include "llvm/CodeGen/MachineFunctionPass.h"
@@ -35,6 +35,32 @@ void startWithoutRegister(MachineBasicBlock &Block) {
   Block.insert(Block.begin(), Undefined);
 }
 
+/// It also keeps a register alive that a DBG_VALUE names between two stores. A
+/// variable that goes straight to its slot can do without that one.
+void skipRegisterBeforeSpill(MachineInstr &Store) {
+  MachineBasicBlock &Block = *Store.getParent();
+  auto IsSetAfter = [&](const MachineInstr &Old) {
+    for (const MachineInstr *New = Store.getNextNode();
+         New && New->isDebugValue(); New = New->getNextNode())
+      if (New->getDebugVariable() == Old.getDebugVariable() &&
+          New->getDebugLoc().getInlinedAt() ==
+              Old.getDebugLoc().getInlinedAt() &&
+          New->getDebugExpression()->getFragmentInfo() ==
+              Old.getDebugExpression()->getFragmentInfo())
+        return true;
+    return false;
+  };
+  for (MachineInstr &Old : make_early_inc_range(make_range(
+           std::next(Store.getReverseIterator()), Block.instr_rend()))) {
+    if (!Old.isDebugValue())
+      return;
+    if (Old.isNonListDebugValue() && Old.getDebugOperand(0).isReg() &&
+        Store.killsRegister(Old.getDebugOperand(0).getReg(), nullptr) &&
+        IsSetAfter(Old))
+      Old.eraseFromParent();
+  }
+}
+
 struct DebugShield : MachineFunctionPass {
   static inline char ID = 0;
   DebugShield() : MachineFunctionPass(ID) {}
@@ -49,6 +75,9 @@ struct DebugShield : MachineFunctionPass {
       return false;
     for (MachineBasicBlock &Block : MF) {
       moveAfterDirectives(Block);
+      for (MachineInstr &MI : Block)
+        if (MI.mayStore())
+          skipRegisterBeforeSpill(MI);
       startWithoutRegister(Block);
     }
     return true;

@@ -88,6 +88,7 @@ void dlhybrid::moveDebugValues(const FunctionContext &Context,
 }
 
 void dlhybrid::addDebugValuePasses(TargetPassConfig &Config) {
+  Config.insertPass(&DetectDeadLanesID, &DebugForwardingID);
   Config.insertPass(&MachineSchedulerID, &DebugRepetitionID);
-  Config.insertPass(&PrologEpilogCodeInserterID, &DebugShieldID);
+  Config.insertPass(&ExpandPostRAPseudosID, &DebugShieldID);
 }

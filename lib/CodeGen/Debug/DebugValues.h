@@ -15,8 +15,8 @@ inline bool usesDebugValues(const llvm::MachineFunction &MF) {
   return F.getSubprogram() && !MF.useDebugInstrRef() && isServed(F);
 }
 
-/// Passes for before allocation, and for after the prologue is inserted.
-extern char &DebugRepetitionID, &DebugShieldID;
+/// Passes for before coalescing, before allocation and after the prologue.
+extern char &DebugForwardingID, &DebugRepetitionID, &DebugShieldID;
 
 /// Moves the variables in Original, which must still have its interval, to its
 /// slot and to its Parts, which must have their physical registers.
