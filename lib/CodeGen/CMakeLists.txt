@@ -1,3 +1,3 @@
 dlhybrid_add_library(CodeGen
-  PHASES Target Frame Function Debug Extract Emit Driver
+  PHASES Target Flow Frame Function Debug Extract Emit Driver
   LINK DLHybridAllocator DLHybridModel)

@@ -15,6 +15,7 @@
 
 #include "dlhybrid/Checker/Checker.h"
 #include "dlhybrid/CodeGen/DebugPasses.h"
+#include "dlhybrid/CodeGen/EdgeSplitting.h"
 #include "dlhybrid/CodeGen/FramePasses.h"
 #include "dlhybrid/CodeGen/LLVMCompat.h"
 #include "dlhybrid/CodeGen/Served.h"
@@ -110,6 +111,7 @@ void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
   if (!IsOurTarget)
     return;
   addSourceNamePass(*Config, !pluginOptions().Pass.DumpFolder.empty());
+  addEdgeSplittingPass(*Config);
   addFramePasses(*Config);
   addDebugValuePasses(*Config);
   if (pluginOptions().Verify)

@@ -1,0 +1,66 @@
+// The blocks are made while the code is still in SSA form, so the copies of
+// phis go there too. LLVM's branch folding removes those that stay empty.
+#include "dlhybrid/CodeGen/EdgeSplitting.h"
+#include "dlhybrid/CodeGen/Served.h"
+
+#include "llvm/CodeGen/MachineDominators.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+namespace {
+
+/// Splitting one edge takes a look at all the others of both blocks.
+constexpr unsigned MostEdges = 1024;
+
+// Code on a likely edge would cost a jump where it runs most.
+bool isWorthSplitting(const MachineBasicBlock &From,
+                      MachineBasicBlock::const_succ_iterator Edge) {
+  const MachineBasicBlock &To = **Edge;
+  return From.succ_size() > 1 && To.pred_size() > 1 && &From != &To &&
+         std::max(From.succ_size(), To.pred_size()) <= MostEdges &&
+         From.getSuccProbability(Edge) <= BranchProbability(1, 2);
+}
+
+struct EdgeSplitting : MachineFunctionPass {
+  static inline char ID = 0;
+  EdgeSplitting() : MachineFunctionPass(ID) {}
+
+  // A function that is left to LLVM must meet the analyses as it would have.
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    const Function &F = MF.getFunction();
+    if (!isServed(F) || F.hasOptNone() || F.hasOptSize())
+      return false;
+    SmallVector<std::pair<MachineBasicBlock *, MachineBasicBlock *>> Edges;
+    for (MachineBasicBlock &From : MF)
+      for (auto *Edge = From.succ_begin(); Edge != From.succ_end(); ++Edge)
+        if (isWorthSplitting(From, Edge))
+          Edges.emplace_back(&From, *Edge);
+    bool Changed = false;
+    for (auto [From, To] : Edges)
+      Changed |= From->isSuccessor(To) && From->SplitCriticalEdge(To, *this);
+    // Of the analyses that live here, splitting updates only the loops.
+    if (auto *Tree = getAnalysisIfAvailable<MachineDominatorTreeWrapperPass>();
+        Tree && Changed)
+      Tree->getDomTree().recalculate(MF);
+    return Changed;
+  }
+};
+
+const RegisterPass<EdgeSplitting> Registration("dlhybrid-split-edges",
+                                               "Split unlikely critical edges");
+
+} // namespace
+
+void dlhybrid::addEdgeSplittingPass(TargetPassConfig &Config) {
+  if (Config.getOptLevel() != CodeGenOptLevel::None)
+    Config.insertPass(&DetectDeadLanesID, &EdgeSplitting::ID);
+}
