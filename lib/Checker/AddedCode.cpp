@@ -11,10 +11,10 @@ namespace dlhybrid::checker {
 
 AddedCode::AddedCode(const MachineFunction &MF, const Snapshot &Before,
                      const Formulas &Known, Matcher &Match, Cells &Map,
-                     Effects &Do)
+                     Effects &Do, SlotSharing &Sharing)
     : MF(MF), MRI(MF.getRegInfo()), TII(*MF.getSubtarget().getInstrInfo()),
       TRI(*MF.getSubtarget().getRegisterInfo()), Before(Before), Known(Known),
-      Match(Match), Map(Map), Do(Do) {}
+      Match(Match), Map(Map), Do(Do), Sharing(Sharing) {}
 
 Error AddedCode::follow(MachineBasicBlock::iterator Begin,
                         MachineBasicBlock::iterator End) {
@@ -36,6 +36,7 @@ Error AddedCode::follow(MachineBasicBlock::iterator Begin,
     if (const MachineOperand *Slot = Before.findSpillSlot(MI);
         Slot && !fitsSlot(MI, Slot->getIndex()))
       return faultAt(MI, "does not fit the size and alignment of its slot");
+    Sharing.reach(MI);
     if (MI.isBundled() || !followOne(MI))
       return faultAt(MI,
                      "is not a copy, a spill, a reload or a rematerialisation");

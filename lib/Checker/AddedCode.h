@@ -3,7 +3,7 @@
 #ifndef DLHYBRID_LIB_CHECKER_ADDEDCODE_H
 #define DLHYBRID_LIB_CHECKER_ADDEDCODE_H
 
-#include "Effects.h"
+#include "SlotSharing.h"
 #include "llvm/Support/Error.h"
 
 namespace dlhybrid::checker {
@@ -11,7 +11,8 @@ namespace dlhybrid::checker {
 class AddedCode {
 public:
   AddedCode(const llvm::MachineFunction &MF, const Snapshot &Before,
-            const Formulas &Known, Matcher &Match, Cells &Map, Effects &Do);
+            const Formulas &Known, Matcher &Match, Cells &Map, Effects &Do,
+            SlotSharing &Sharing);
 
   /// Adds the effects of these instructions, or fails on one that is none of
   /// those.
@@ -43,6 +44,7 @@ private:
   Matcher &Match;
   Cells &Map;
   Effects &Do;
+  SlotSharing &Sharing;
 };
 
 } // namespace dlhybrid::checker

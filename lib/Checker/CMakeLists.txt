@@ -13,7 +13,7 @@ dlhybrid_add_library(Checker
   OperandRules.cpp
   Prover.cpp
   RegisterShapes.cpp
-  SecondReturn.cpp
+  SecondReturn.cpp SlotSharing.cpp
   Snapshot.cpp
   TargetFacts.cpp
   Translate.cpp)

@@ -35,10 +35,11 @@ Error explain(const BadRead &Bad, const Cells &Map,
 }
 
 Error check(MachineFunction &MF, const Snapshot &Before,
-            const SlotIndexes &Indexes, const RegisterShapes &Shapes) {
+            const SlotIndexes &Indexes, const LiveStacks *Stacks,
+            const RegisterShapes &Shapes) {
   Program P;
   Cells Map(MF, Before, Shapes, P);
-  if (Error E = translate(MF, Before, Indexes, Map, P))
+  if (Error E = translate(MF, Before, Indexes, Stacks, Map, P))
     return E;
   if (std::optional<BadRead> Bad = findBadRead(P))
     return explain(*Bad, Map, Shapes.TRI);
@@ -125,7 +126,10 @@ private:
     const std::optional<Snapshot> &Before = state().Before;
     if (!Before || !Before->isOf(MF))
       return createStringError("whose original code was never seen");
-    return check(MF, *Before, indexes(), state().shapesFor(MF));
+    // LLVM shares no slots in a function that calls setjmp.
+    auto *Stacks = MF.exposesReturnsTwice() ? nullptr : getAnalysisIfAvailable<LiveStacksWrapperLegacy>();
+    return check(MF, *Before, indexes(), Stacks ? &Stacks->getLS() : nullptr,
+                 state().shapesFor(MF));
   }
 };
 

@@ -172,13 +172,13 @@ void Effects::deriveAgain(
 }
 
 void Effects::storeConstant(int Slot, const MachineOperand &Def, unsigned Id) {
-  add(Step::ClobberGroup, {Map.slotGroup(Slot), 1});
+  clobberSlot(Slot);
   View Target = Map.slotFor(Slot, Def);
   transferResult(Step::Move, Target, Map.constant(Id, Target));
 }
 
 void Effects::store(int Slot, const View &Registers) {
-  add(Step::ClobberGroup, {Map.slotGroup(Slot), 1});
+  clobberSlot(Slot);
   transfer(Step::Move, Map.slot(Slot, Registers), Registers, Step::Clobber);
 }
 
@@ -189,6 +189,10 @@ void Effects::load(int Slot, const View &Registers) {
 void Effects::clobber(MCRegister Reg) {
   if (Reg && !TRI.isConstantPhysReg(Reg))
     addAll(Step::Clobber, Map.location(Reg));
+}
+
+void Effects::clobberSlot(int Slot) {
+  add(Step::ClobberGroup, {Map.slotGroup(Slot), 1});
 }
 
 void Effects::clobberSideResults(const MachineInstr &MI,
@@ -269,7 +273,7 @@ void Effects::execute(const MachineInstr &Original, const MachineInstr &Emitted,
   for (const MachineOperand &Def : Original.all_defs()) {
     Place Where = Places[Def.getOperandNo()];
     if (Where.In == Place::Slot)
-      add(Step::ClobberGroup, {Map.slotGroup(Where.Index), 1});
+      clobberSlot(Where.Index);
     else
       clobber(Where.In == Place::Operand
                   ? Emitted.getOperand(Where.Index).getReg()

@@ -36,6 +36,7 @@ public:
   void store(int Slot, const View &Registers);
   void load(int Slot, const View &Registers);
   void clobber(llvm::MCRegister Reg);
+  void clobberSlot(int Slot);
   /// An implicit def that overlaps one of \p Results is only a note about
   /// liveness.
   void clobberSideResults(const llvm::MachineInstr &MI,

@@ -1,4 +1,5 @@
 #include "Match.h"
+#include "TargetFacts.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/CodeGen/MachineConstantPool.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -96,12 +97,36 @@ Matcher::~Matcher() { MF.getRegInfo().clearVirtRegs(); }
 
 SmallVector<Placement, 1> Matcher::match(const MachineInstr &Original,
                                          MachineInstr &Emitted) {
+  SmallVector<Placement, 1> Ways = matchInOrder(Original, Emitted);
+  if (Ways.empty() ||
+      !multipliesByFixedRegister(TII.getName(Original.getOpcode())))
+    return Ways;
+  unsigned Explicit = Original.getNumExplicitOperands() - 1;
+  Register Fixed = Original.getDesc().implicit_uses().front();
+  int Implicit = Original.findRegisterUseOperandIdx(Fixed, nullptr);
+  int Chosen = Emitted.findRegisterUseOperandIdx(Fixed, nullptr);
+  Placement Swapped = Ways.front();
+  Swapped[Implicit] =
+      std::exchange(Swapped[Explicit], {Place::Operand, Chosen});
+  Ways.push_back(Swapped);
+  return Ways;
+}
+
+SmallVector<Placement, 1> Matcher::matchInOrder(const MachineInstr &Original,
+                                                MachineInstr &Emitted) {
   if (std::optional<Placement> Same = align(Original, Emitted))
     return {*Same};
   SmallVector<Placement, 1> Ways;
   if (isStackMap(Original)) {
     if (std::optional<Placement> Folded = matchStackMap(Original, Emitted))
       Ways.push_back(*Folded);
+    return Ways;
+  }
+  if (const MachineOperand *Slot = Before.findSpillSlot(Emitted);
+      Slot && loadsExtractedLane(Original, Emitted)) {
+    Placement &Places = Ways.emplace_back(Original.getNumOperands());
+    Places[1] = {Place::Slot, Slot->getIndex()};
+    Places[0] = {Place::Operand, 0};
     return Ways;
   }
   for (const Fold &F : listFolds(Original, Emitted))

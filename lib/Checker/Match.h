@@ -46,6 +46,8 @@ private:
     const llvm::MachineInstr *Load;
   };
 
+  llvm::SmallVector<Placement, 1>
+  matchInOrder(const llvm::MachineInstr &Original, llvm::MachineInstr &Emitted);
   std::optional<Placement> matchStackMap(const llvm::MachineInstr &Original,
                                          const llvm::MachineInstr &Emitted);
   std::optional<Place> matchStackMapSlot(const llvm::MachineOperand &Original,

@@ -1,4 +1,5 @@
 #include "Snapshot.h"
+#include "TargetFacts.h"
 #include "dlhybrid/CodeGen/LLVMCompat.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -17,9 +18,40 @@ static bool setsReservedRegister(const MachineInstr &MI) {
          !MI.isIdentityCopy();
 }
 
+static bool isInput(const MachineOperand &MO) {
+  return MO.getReg().isVirtual() && !MO.isUndef();
+}
+
+/// Whether the result depends on nothing but constants and memory that never
+/// changes.
+static bool isFunctionOfConstants(const MachineInstr &MI) {
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
+  auto IsConstant = [&](const MachineOperand &MO) {
+    Register Reg = MO.getReg();
+    if (!Reg.isVirtual())
+      return !Reg || Reg == TRI.getProgramCounter() ||
+             TRI.isConstantPhysReg(Reg);
+    // One of several definitions may be a constant.
+    return any_of(MRI.def_instructions(Reg), [&](const MachineInstr &Def) {
+      return none_of(Def.all_uses(), [&](const MachineOperand &Use) {
+        return Use.getReg().isVirtual() ||
+               (Use.getReg() && !MRI.isReserved(Use.getReg()));
+      });
+    });
+  };
+  bool MemoryMayChange = true;
+  return range_size(MI.all_defs()) == 1 && !MI.getOperand(0).readsReg() &&
+         isTargetSpecificOpcode(MI.getOpcode()) && !MI.isNotDuplicable() &&
+         (MI.mayLoad() || any_of(MI.all_uses(), isInput)) &&
+         MI.isSafeToMove(MemoryMayChange) && !changesMode(*MI.getMF()) &&
+         all_of(MI.all_uses(), IsConstant);
+}
+
 static bool isRepeatable(const MachineInstr &MI) {
   const TargetInstrInfo &TII = *MI.getMF()->getSubtarget().getInstrInfo();
-  if (MI.getNumExplicitDefs() != 1 || !compat::isRematerializable(TII, MI))
+  if (MI.getNumExplicitDefs() != 1 ||
+      (!compat::isRematerializable(TII, MI) && !isFunctionOfConstants(MI)))
     return false;
   Register Result = MI.getOperand(0).getReg();
   return Result.isVirtual() &&
@@ -36,10 +68,7 @@ static OriginalInstr::Kind classify(const MachineInstr &MI) {
     return OriginalInstr::Undefined;
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
   if (isRepeatable(MI)) {
-    auto IsInput = [](const MachineOperand &MO) {
-      return MO.getReg().isVirtual() && !MO.isUndef();
-    };
-    if (none_of(MI.all_uses(), IsInput))
+    if (none_of(MI.all_uses(), isInput))
       return OriginalInstr::Constant;
     if (all_of(MI.all_uses(), [&](const MachineOperand &MO) {
           return !MO.getReg().isPhysical() ||

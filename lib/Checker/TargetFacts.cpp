@@ -16,6 +16,10 @@ bool narrowWritesMerge(const MachineFunction &MF) { return isX86(MF); }
 
 bool addressesHaveScale(const MachineFunction &MF) { return isX86(MF); }
 
+bool changesMode(const MachineFunction &MF) {
+  return !isX86(MF) && MF.getSubtarget().checkFeatures("+sme");
+}
+
 std::optional<int> impliedNumber(StringRef Opcode) {
   return StringSwitch<std::optional<int>>(Opcode)
       .Case("MOV32r0", 0)
@@ -36,6 +40,49 @@ bool needsAlignment(StringRef Opcode) {
 
 static StringRef opcodeOf(const MachineInstr &MI) {
   return MI.getMF()->getSubtarget().getInstrInfo()->getName(MI.getOpcode());
+}
+
+namespace {
+struct Extraction {
+  StringLiteral Stem, Load;
+  int64_t Bytes, Lanes;
+};
+constexpr Extraction Extractions[] = {
+    {"PEXTRQ", "MOV64rm", 8, 2},         {"MOVPQIto64", "MOV64rm", 8, 1},
+    {"PEXTRD", "MOV32rm", 4, 4},         {"EXTRACTPS", "MOV32rm", 4, 4},
+    {"MOVPDI2DI", "MOV32rm", 4, 1},      {"PEXTRW", "MOVZX32rm16", 2, 8},
+    {"PEXTRB", "MOVZX32rm8", 1, 16},     {"EXTRACTF128", "VMOVUPSrm", 16, 2},
+    {"EXTRACTI128", "VMOVDQUrm", 16, 2}, {"UMOVvi64", "LDRXui", 8, 2},
+    {"UMOVvi32", "LDRWui", 4, 4},        {"UMOVvi16", "LDRHHui", 2, 8},
+    {"UMOVvi8", "LDRBBui", 1, 16},       {"DUPi64", "LDRDui", 8, 2},
+    {"DUPi32", "LDRSui", 4, 4}};
+} // namespace
+
+bool loadsExtractedLane(const MachineInstr &Extract, const MachineInstr &Load) {
+  StringRef Opcode =
+      Load.getMF()->getSubtarget().getInstrInfo()->getName(Extract.getOpcode());
+  const auto *Known = find_if(Extractions, [&](const Extraction &Each) {
+    return opcodeOf(Load) == Each.Load &&
+           Opcode.ltrim('V').starts_with(Each.Stem);
+  });
+  if (Known == std::end(Extractions) || Extract.mayLoadOrStore() ||
+      !Load.getOperand(1).isFI())
+    return false;
+  int64_t Lane = Known->Lanes > 1
+                     ? Extract.getOperand(2).getImm() & (Known->Lanes - 1)
+                     : 0;
+  if (isX86(*Load.getMF()))
+    return !Load.getOperand(3).getReg() && !Load.getOperand(5).getReg() &&
+           Load.getOperand(4).getImm() == Lane * Known->Bytes;
+  return Load.getMF()->getDataLayout().isLittleEndian() &&
+         !Extract.getOperand(1).getSubReg() &&
+         Load.getOperand(2).getImm() == Lane;
+}
+
+bool multipliesByFixedRegister(StringRef Opcode) {
+  return is_contained({"MUL32r", "MUL64r", "IMUL32r", "IMUL64r", "MULX32rr",
+                       "MULX32Hrr", "MULX64rr", "MULX64Hrr"},
+                      Opcode);
 }
 
 static bool isRegister(const MachineInstr &MI, unsigned Index, Register Reg) {

@@ -12,10 +12,20 @@ bool narrowWritesMerge(const llvm::MachineFunction &MF);
 /// Whether an address has a scale of 1 after its frame index.
 bool addressesHaveScale(const llvm::MachineFunction &MF);
 
+/// Whether an instruction may mean something else in another place.
+bool changesMode(const llvm::MachineFunction &MF);
+
 /// The number that an instruction without operands loads, if the target repeats
 /// it as PlainMove where the flags are live.
 std::optional<int> impliedNumber(llvm::StringRef Opcode);
 constexpr llvm::StringLiteral PlainMove = "MOV32ri";
+
+/// Whether \p Load reads from a slot the part of a vector that \p Extract takes
+/// from its second operand, and fills its result in the same way.
+bool loadsExtractedLane(const llvm::MachineInstr &Extract,
+                        const llvm::MachineInstr &Load);
+/// Whether it multiplies its last explicit operand by a fixed register.
+bool multipliesByFixedRegister(llvm::StringRef Opcode);
 
 /// The bytes moved by spill code that the target does not recognise and that
 /// moves part of its register, or 0.

@@ -20,11 +20,14 @@ namespace {
 class Translator {
 public:
   Translator(MachineFunction &MF, const Snapshot &Before,
-             const SlotIndexes &Indexes, Cells &Map, Program &P)
+             const SlotIndexes &Indexes, const LiveStacks *Stacks, Cells &Map,
+             Program &P)
       : MF(MF), Before(Before), TII(*MF.getSubtarget().getInstrInfo()),
         TRI(*MF.getSubtarget().getRegisterInfo()), Indexes(Indexes), P(P),
         Known(Before, TII), Match(MF, Before, Known), Do(MF, Map, P),
-        Added(MF, Before, Known, Match, Map, Do), Setjmps(findSetjmps(MF)) {}
+        Sharing(Stacks, Indexes, Do),
+        Added(MF, Before, Known, Match, Map, Do, Sharing),
+        Setjmps(findSetjmps(MF)) {}
 
   bool returnsTwice() const { return !Setjmps.empty(); }
 
@@ -45,6 +48,7 @@ private:
   Formulas Known;
   Matcher Match;
   Effects Do;
+  SlotSharing Sharing;
   AddedCode Added;
   SmallVector<const MachineInstr *, 2> Setjmps;
 };
@@ -96,6 +100,7 @@ Error Translator::translate(const OriginalBlock &Block,
   }
   if (Error E = Added.follow(Next, MBB.end()))
     return E;
+  Sharing.leave(MBB);
   Do.clobberMask(MBB.getEndClobberMask(&TRI));
   P.Nodes[Current].Successors = Out.AtEnd;
   return Error::success();
@@ -109,7 +114,6 @@ bool Translator::followNames(const OriginalInstr &Original,
     return true;
   case OriginalInstr::Constant:
     Do.nameConstant(*Original.MI, *Known.findConstant(*Original.MI));
-
     return true;
   case OriginalInstr::Derived:
     Do.remember(*Original.MI);
@@ -147,6 +151,7 @@ Error Translator::followPair(const MachineInstr &Original,
   }
   if (returnsTwice() && (Emitted.isCall() || Emitted.isIndirectBranch()))
     Do.mark(Step::MayJumpBack);
+  Sharing.reach(Emitted);
   Do.execute(Original, Emitted, Ways);
   Do.clobberSideResults(Emitted, Results);
   if (is_contained(Setjmps, &Emitted))
@@ -157,12 +162,13 @@ Error Translator::followPair(const MachineInstr &Original,
 } // namespace
 
 Error translate(MachineFunction &MF, const Snapshot &Before,
-                const SlotIndexes &Indexes, Cells &Map, Program &P) {
+                const SlotIndexes &Indexes, const LiveStacks *Stacks,
+                Cells &Map, Program &P) {
   if (Before.Blocks.size() != MF.size())
     return faultIn(MF.front(), "the number of blocks has changed");
   P.Nodes.resize(MF.getNumBlockIDs());
   P.Entry = MF.front().getNumber();
-  Translator T(MF, Before, Indexes, Map, P);
+  Translator T(MF, Before, Indexes, Stacks, Map, P);
   for (auto [Block, MBB] : zip(Before.Blocks, MF))
     if (Error E = T.translate(Block, MBB))
       return E;

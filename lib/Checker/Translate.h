@@ -4,13 +4,15 @@
 #define DLHYBRID_LIB_CHECKER_TRANSLATE_H
 
 #include "Cells.h"
+#include "llvm/CodeGen/LiveStacks.h"
 #include "llvm/Support/Error.h"
 
 namespace dlhybrid::checker {
 
 /// Fails on a change to the code that allocation has no right to make.
 llvm::Error translate(llvm::MachineFunction &MF, const Snapshot &Before,
-                      const llvm::SlotIndexes &Indexes, Cells &Map, Program &P);
+                      const llvm::SlotIndexes &Indexes,
+                      const llvm::LiveStacks *Stacks, Cells &Map, Program &P);
 
 } // namespace dlhybrid::checker
 

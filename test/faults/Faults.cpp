@@ -334,6 +334,47 @@ bool reuseSlotAfterCall(MachineInstr &Call) {
   return true;
 }
 
+/// Moves a value to the next slot, which is free then but has no range there.
+bool useSlotOutsideRange(MachineInstr &Spill) {
+  if (!isSpill(Spill))
+    return false;
+  int Own = slotOf(Spill)->getIndex();
+  for (MachineInstr &MI : *Spill.getParent())
+    if (MachineOperand *Slot = slotOf(MI); Slot && Slot->getIndex() == Own)
+      Slot->setIndex(Own ^ 1);
+  return true;
+}
+
+/// Loads the first lane from the slot, for the second.
+bool loadOtherLane(MachineInstr &MI) {
+  bool IsX86 = replaceOpcode(MI, "PEXTRQrri", "MOV64rm");
+  if (!IsX86 && !replaceOpcode(MI, "UMOVvi64", "LDRXui"))
+    return false;
+  MI.getOperand(1).ChangeToFrameIndex(0);
+  MI.getOperand(2).setImm(IsX86);
+  if (IsX86)
+    MachineInstrBuilder(*MI.getMF(), MI).addReg(0).addImm(0).addReg(0);
+  return true;
+}
+
+bool multiplyByItself(MachineInstr &MI) {
+  if (instrInfo(MI).getName(MI.getOpcode()) != "MUL64r")
+    return false;
+  MI.getOperand(0).setReg(MI.getDesc().implicit_uses().front());
+  return true;
+}
+
+/// Repeats the first load after a call, which may have changed the memory.
+bool loadAgainAfter(MachineInstr &Call) {
+  if (!Call.isCall())
+    return false;
+  MachineBasicBlock &MBB = *Call.getParent();
+  auto Load = find_if(MBB, [](const MachineInstr &MI) { return MI.mayLoad(); });
+  MBB.insertAfter(Call.getIterator(),
+                  MBB.getParent()->CloneMachineInstr(&*Load));
+  return true;
+}
+
 bool isSave(MachineInstr &MI) {
   return MI.getFlag(MachineInstr::FrameSetup) && MI.mayStore();
 }
@@ -417,6 +458,10 @@ ArrayRef<Fault> allFaults() {
        [](Instr &MI) { return replaceOpcode(MI, "MOVSSrm_alt", "MOVAPSrm"); }},
       {"slot_after_longjmp", spillBeforeJump},
       {"reused_slot", reuseSlotAfterCall},
+      {"slot_outside_range", useSlotOutsideRange},
+      {"wrong_lane_load", loadOtherLane},
+      {"wrong_factor", multiplyByItself},
+      {"wrong_remat_memory", loadAgainAfter},
       {"exception_edge",
        [](Instr &MI) {
          return MI.isCall() && MI.getParent()->hasEHPadSuccessor() &&

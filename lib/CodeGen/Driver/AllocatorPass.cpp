@@ -4,7 +4,9 @@
 #include "Driver/SpillRemarks.h"
 #include "Emit/Emission.h"
 #include "Emit/Failure.h"
+#include "Extract/Commutation.h"
 #include "Extract/Isolation.h"
+#include "Extract/Separation.h"
 #include "Function/Folding.h"
 
 #include "dlhybrid/Allocator/PhaseTimer.h"
@@ -57,6 +59,7 @@ private:
   RegisterFileCache RegisterFiles;
   FoldOracle Folds;
   BanPolicy Bans = BanPolicy::All;
+  RefusedInputs Stored;
 };
 
 template <typename... Analyses> void requireAndPreserve(AnalysisUsage &Usage) {
@@ -105,11 +108,11 @@ Allocation AllocatorPass::solve(const Problem &Task) {
 }
 
 /// Each failure removes its cause: a ban that is only a precaution, an
-/// impossible instruction, or a fold.
+/// impossible instruction, a fold, or a way to rebuild a value.
 bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
                                   bool IsFirstTry) {
   Extraction Source = runPhase("Extract the problem", TimePassesIsEnabled, [&] {
-    return Extraction(Context, Folds, Bans);
+    return Extraction(Context, Folds, Bans, Stored);
   });
   addValueNames(Context, Source);
   if (IsFirstTry && !Settings.DumpFolder.empty())
@@ -127,13 +130,10 @@ bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
   }
   auto &Emitter = getAnalysis<MachineOptimizationRemarkEmitterPass>().getORE();
   SpillRemarks Spills(Emitter, Source, Outcome.Result);
-  auto Refused = runPhase("Emit the plan", TimePassesIsEnabled, [&] {
-    return emitPlan(Context, Source, Outcome.Result);
-  });
-  if (!Refused.empty()) {
-    Folds.refuse(Refused);
+  if (!runPhase("Emit the plan", TimePassesIsEnabled, [&] {
+        return emitPlan(Context, Source, Outcome.Result, Folds, Stored);
+      }))
     return false;
-  }
   Spills.emit();
   emitRemarks(Context, Emitter, Source, Outcome);
   return true;
@@ -143,8 +143,11 @@ bool AllocatorPass::runOnMachineFunction(MachineFunction &MF) {
   MF.getRegInfo().freezeReservedRegs();
   FunctionContext Context = makeContext(MF);
   Context.VRM.grow();
+  separateConstants(Context);
+  commuteFixedInputs(Context);
   isolateAwkwardOperands(Context);
   Bans = BanPolicy::All;
+  Stored = {};
   for (bool IsFirstTry = true; !tryToAllocate(Context, IsFirstTry);)
     IsFirstTry = false;
   Folds.endFunction();

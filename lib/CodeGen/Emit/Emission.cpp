@@ -1,5 +1,8 @@
 #include "Emit/Emission.h"
 #include "Emit/FoldEmitter.h"
+#include "Emit/RebuildInputs.h"
+#include "Emit/SlotRanges.h"
+#include "Function/Folding.h"
 
 #include "dlhybrid/CodeGen/LLVMCompat.h"
 
@@ -17,31 +20,32 @@ public:
               const Plan &Chosen, SplitRegisters &Splits)
       : Context(Context), Source(Source), Chosen(Chosen), Splits(Splits) {}
 
-  void emitAll(ArrayRef<Move> LateReloads);
+  void emitAll(ArrayRef<Move> LateReloads, const RebuildInputs &Inputs);
 
 private:
   void emit(const Move &Step);
-  void rematerialize(const Move &Step);
+  void rematerialize(const Move &Step, Register Input = Register());
   bool isRematDefErased(ValueId Id) const;
-  Register provideBase(const Move &Step);
-  Color colorOfBase(ValueId Id, Position At);
   template <typename Builder> MachineInstr &insert(Position At, Builder Build);
 
   const FunctionContext &Context;
   const Extraction &Source;
   const Plan &Chosen;
   SplitRegisters &Splits;
-  DenseMap<ValueId, std::vector<Stay>> StaysOfBase;
   DenseSet<ValueId> HasRepeat;
 };
 
-// A definition that reads a base waits until the base has arrived.
-void MoveEmitter::emitAll(ArrayRef<Move> LateReloads) {
-  for (bool ReadsBase : {false, true})
-    for (const Move &Step : concat<const Move>(Chosen.Moves, LateReloads))
-      if (ReadsBase ==
-          (Step.From == InMemory && Source.Sources[Step.Value].Base))
-        emit(Step);
+// A definition with an input waits until the other moves have run.
+void MoveEmitter::emitAll(ArrayRef<Move> LateReloads,
+                          const RebuildInputs &Inputs) {
+  for (const Move &Step : concat<const Move>(Chosen.Moves, LateReloads))
+    if (!needsInput(Source, Step))
+      emit(Step);
+  for (const RebuildInputs::Rebuild &Each : Inputs.rebuilds()) {
+    if (!Each.IsInputThere)
+      emit({Each.Step.Before, Each.Input, InMemory, Each.Where});
+    rematerialize(Each.Step, Splits.siblingOf(Each.Input, Each.Where));
+  }
 }
 
 /// Returns the last instruction that Build inserted.
@@ -80,33 +84,6 @@ void MoveEmitter::emit(const Move &Step) {
   });
 }
 
-Color MoveEmitter::colorOfBase(ValueId Id, Position At) {
-  std::vector<Stay> &Stays = StaysOfBase[Id];
-  if (Stays.empty()) {
-    auto Own = partition_point(
-        Chosen.Stays, [&](const Stay &Each) { return Each.Value < Id; });
-    for (; Own != Chosen.Stays.end() && Own->Value == Id; ++Own)
-      Stays.push_back(*Own);
-    sort(Stays, [](const Stay &A, const Stay &B) {
-      return A.Points.Begin < B.Points.Begin;
-    });
-  }
-  return partition_point(
-             Stays,
-             [&](const Stay &Each) { return Each.Points.End <= readPoint(At); })
-      ->Where;
-}
-
-Register MoveEmitter::provideBase(const Move &Step) {
-  ValueId Base = Source.valueOf(Source.Sources[Step.Value].Base);
-  Color Where = colorOfBase(Base, Step.Before);
-  if (Where == InMemory) {
-    Where = Step.To;
-    emit({Step.Before, Base, InMemory, Where});
-  }
-  return Splits.siblingOf(Base, Where);
-}
-
 bool MoveEmitter::isRematDefErased(ValueId Id) const {
   const dlhybrid::Value &TheValue = Source.Task.Values[Id];
   return any_of(seq(TheValue.FirstOperand, TheValue.EndOperand),
@@ -116,9 +93,8 @@ bool MoveEmitter::isRematDefErased(ValueId Id) const {
                 });
 }
 
-void MoveEmitter::rematerialize(const Move &Step) {
+void MoveEmitter::rematerialize(const Move &Step, Register Input) {
   const ValueSource &Original = Source.Sources[Step.Value];
-  Register Base = Original.Base ? provideBase(Step) : Register();
   Register Reg = Splits.siblingOf(Step.Value, Step.To);
   MachineInstr &Repeat =
       insert(Step.Before, [&](MachineBasicBlock &MBB, auto Before) {
@@ -126,7 +102,7 @@ void MoveEmitter::rematerialize(const Move &Step) {
       });
   for (MachineOperand &MO : Repeat.all_uses())
     if (MO.getReg().isVirtual())
-      MO.setReg(Base);
+      MO.setReg(Input);
   Repeat.clearRegisterDeads(Reg);
   Repeat.setDebugLoc(
       Repeat.getParent()->findDebugLoc(std::next(Repeat.getIterator())));
@@ -158,23 +134,30 @@ void fenceAsmGoto(MachineBasicBlock &MBB) {
 
 } // namespace
 
-SmallVector<const MachineInstr *>
-dlhybrid::emitPlan(const FunctionContext &Context, Extraction &Source,
-                   const Plan &Chosen) {
+bool dlhybrid::emitPlan(const FunctionContext &Context, Extraction &Source,
+                        const Plan &Chosen, FoldOracle &Oracle,
+                        RefusedInputs &Stored) {
   SplitRegisters Splits(Context, Source, Chosen);
   FoldEmitter Folds(Context, Source, Splits);
-  SmallVector<const MachineInstr *> Refused = Folds.buildFoldedInstructions();
-  if (!Refused.empty()) {
+  RebuildInputs Inputs(Context, Source, Chosen, Folds.Reloads);
+  if (auto Refused = Inputs.findRefused(/*OrDear=*/Stored.empty());
+      !Refused.empty()) {
+    Stored.add(Refused);
+    return false;
+  }
+  if (auto Refused = Folds.buildFoldedInstructions(); !Refused.empty()) {
     Splits.discardSlots();
-    return Refused;
+    Oracle.refuse(Refused);
+    return false;
   }
   Folds.commitBeforeRenaming();
   Splits.renameOperands();
-  MoveEmitter(Context, Source, Chosen, Splits).emitAll(Folds.Reloads);
+  MoveEmitter(Context, Source, Chosen, Splits).emitAll(Folds.Reloads, Inputs);
   Folds.commitAfterMoves();
   Splits.assignRegisters();
+  trimSlotRanges(Context);
   for (MachineBasicBlock &MBB : Context.MF)
     if (MBB.mayHaveInlineAsmBr())
       fenceAsmGoto(MBB);
-  return {};
+  return true;
 }

@@ -10,11 +10,10 @@ namespace dlhybrid {
 /// Edits the code as the plan says, and fills in the VirtRegMap for LLVM's
 /// rewriter.
 ///
-/// If the target refuses folds that the plan counts on, it returns those
-/// instructions and leaves the code as good as it found it.
-llvm::SmallVector<const llvm::MachineInstr *>
-emitPlan(const FunctionContext &Context, Extraction &Source,
-         const Plan &Chosen);
+/// If folds or rebuilds that the plan counts on prove impossible, it tells
+/// Oracle or Stored, leaves the code as good as it found it, and returns false.
+bool emitPlan(const FunctionContext &Context, Extraction &Source,
+              const Plan &Chosen, FoldOracle &Oracle, RefusedInputs &Stored);
 
 } // namespace dlhybrid
 

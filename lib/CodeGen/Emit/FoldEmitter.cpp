@@ -61,12 +61,12 @@ SmallVector<const MachineInstr *> FoldEmitter::buildFoldedInstructions() {
     const ValueSource &Folded = Source.Sources[Each.Id];
     SmallVector<unsigned, 2> Operands = operandsToFold(MI, Folded.Reg);
     Each.FirstOperand = Operands.front();
-    Each.Replacement = foldClone(MI, [&](MachineInstr &Clone) {
-      return Folded.RematDef ? Context.TII.foldMemoryOperand(Clone, Operands,
-                                                             *Folded.RematDef)
-                             : Context.TII.foldMemoryOperand(
-                                   Clone, Operands, Splits.slotOf(Each.Id));
-    });
+    auto FoldLoad = [&](MachineInstr &Clone) {
+      return Context.TII.foldMemoryOperand(Clone, Operands, *Folded.RematDef);
+    };
+    Each.Replacement = Folded.RematDef ? foldClone(MI, FoldLoad)
+                                       : foldSlot(Context, MI, Folded.Reg,
+                                                  Splits.slotOf(Each.Id));
     if (!Each.Replacement || !suitsPlan(*Each.Replacement, Each))
       Refused.push_back(&MI);
   }

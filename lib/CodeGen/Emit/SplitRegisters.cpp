@@ -2,6 +2,7 @@
 #include "Debug/DebugValues.h"
 #include "Emit/TargetHints.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/LiveRegMatrix.h"
 #include "llvm/CodeGen/LiveStacks.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -21,6 +22,20 @@ SplitRegisters::SplitRegisters(const FunctionContext &Context,
         Each.Where != Colors[Task.Values[Each.Value].FirstOperand];
   for (const Move &Step : Chosen.Moves)
     Values[Step.Value].IsSplit = true;
+  markInputs();
+}
+
+void SplitRegisters::markInputs() {
+  for (auto [Id, Each] : enumerate(Source.Sources)) {
+    if (!Each.input() || !Values[Id].IsSplit)
+      continue;
+    Home &Input = Values[Source.valueOf(Each.input())];
+    Input.IsSplit |= Each.Seed.isValid();
+    Position At = Source.Positions.positionOf(
+        Context.LIS.getInstructionIndex(*Each.RematDef));
+    Input.HasLostRead |=
+        Colors[Source.findOperand(Id, At, /*Writes=*/true)] == InMemory;
+  }
 }
 
 int SplitRegisters::slotOf(ValueId Id) {
@@ -116,12 +131,40 @@ void SplitRegisters::assign(Register Reg, ValueId Id, Color Which) {
     Context.VRM.assignVirt2Phys(Reg, Physical);
 }
 
+/// Returns whether there were any.
+bool SplitRegisters::eraseDeadDefs(const Home &Owner, Register Sibling) {
+  // This marks them.
+  Context.LIS.createAndComputeVirtRegInterval(Sibling);
+  Context.LIS.removeInterval(Sibling);
+  auto IsOwnOrNone = [&](const MachineOperand &MO) {
+    return MO.getReg().isVirtual()
+               ? is_contained(make_second_range(Owner.Siblings), MO.getReg())
+               : !MO.getReg() || Context.MRI.isReserved(MO.getReg());
+  };
+  SmallSetVector<MachineInstr *, 4> Dead;
+  for (MachineInstr &Def : Context.MRI.def_instructions(Sibling))
+    if (Def.getNumExplicitDefs() == 1 && Def.allDefsAreDead() &&
+        !Def.isBundled() && Def.wouldBeTriviallyDead() &&
+        Def.getOperand(0).getReg() == Sibling &&
+        !Def.getOperand(0).readsReg() && all_of(Def.all_uses(), IsOwnOrNone))
+      Dead.insert(&Def);
+  for (MachineInstr *Def : Dead) {
+    Context.forgetFlags(*Def);
+    Context.LIS.RemoveMachineInstrFromMaps(*Def);
+    Def->eraseFromParent();
+  }
+  return !Dead.empty();
+}
+
 void SplitRegisters::finishValue(ValueId Id) {
   Register Original = Source.Sources[Id].Reg;
   if (!Values[Id].IsSplit)
     return assign(Original, Id, Colors[Task.Values[Id].FirstOperand]);
   if (Values[Id].Slot != VirtRegMap::NO_STACK_SLOT)
     assignSlot(Original, Values[Id].Slot);
+  for (bool Again = Values[Id].HasLostRead; std::exchange(Again, false);)
+    for (auto [Which, Reg] : Values[Id].Siblings)
+      Again |= Which != InMemory && eraseDeadDefs(Values[Id], Reg);
   SmallVector<Register, 0> &Parts = Values[Id].Parts;
   for (auto [Which, Reg] : Values[Id].Siblings) {
     if (Which == InMemory)

@@ -33,6 +33,8 @@ public:
 private:
   struct Home {
     bool IsSplit = false;
+    /// A definition that read it is erased.
+    bool HasLostRead = false;
     int Slot = llvm::VirtRegMap::NO_STACK_SLOT;
     llvm::SmallVector<std::pair<Color, llvm::Register>, 0> Siblings;
     /// The siblings' connected parts, each a register of its own.
@@ -40,6 +42,8 @@ private:
   };
 
   void renameOperands(ValueId Id);
+  void markInputs();
+  bool eraseDeadDefs(const Home &Owner, llvm::Register Sibling);
   void finishValue(ValueId Id);
   void assignSlot(llvm::Register Reg, int Slot);
   void assign(llvm::Register Reg, ValueId Id, Color Which);

@@ -23,14 +23,15 @@ public:
       : Context(Context), Folds(Folds), Out(Out), Task(Out.Task),
         Positions(Out.Positions) {}
 
-  void run();
+  void run(const RefusedInputs &Refused);
 
 private:
   void describeFunction();
-  void findValues();
+  void findValues(const RefusedInputs &Refused);
+  void findSeeds(const RefusedInputs &Refused);
   bool isLiveInBan(Register Reg) const;
   void addValues();
-  Remat rematOf(const ValueSource &Source) const;
+  void describeRemat(const ValueSource &Source, dlhybrid::Value &Result) const;
   uint32_t indexOf(const BankInfo &Info);
   uint32_t indexOf(const ClassInfo &Info);
   uint32_t kindOfClobber(const uint32_t *Mask);
@@ -54,11 +55,12 @@ private:
   SmallMapVector<std::pair<const ClassInfo *, unsigned>, uint32_t, 2> LaneMaps;
 };
 
-void Extractor::run() {
+void Extractor::run(const RefusedInputs &Refused) {
   describeFunction();
   // The general bank comes first in every problem, as it pays for the frame.
   indexOf(Context.Registers.generalBank());
-  findValues();
+  findValues(Refused);
+  findSeeds(Refused);
   addValues();
   addClobbers();
   LaneMap &SameLane = Task.LaneMaps.emplace_back();
@@ -87,7 +89,7 @@ void Extractor::describeFunction() {
   Task.RematBytes = Bytes.Remat;
 }
 
-void Extractor::findValues() {
+void Extractor::findValues(const RefusedInputs &Refused) {
   std::vector<std::pair<Point, unsigned>> Live;
   unsigned Count = Context.MRI.getNumVirtRegs();
   for (unsigned Index = 0; Index < Count; ++Index) {
@@ -105,8 +107,30 @@ void Extractor::findValues() {
   for (auto [Begin, Index] : Live) {
     Register Reg = Register::index2VirtReg(Index);
     Out.ValueOfRegister[Index] = Out.Sources.size();
-    Out.Sources.push_back(
-        describeValue(Context, Hazards, Reg, isLiveInBan(Reg)));
+    Out.Sources.push_back(describeValue(Context, Hazards, Reg, isLiveInBan(Reg),
+                                        !Refused.contains(Reg)));
+  }
+}
+
+void Extractor::findSeeds(const RefusedInputs &Refused) {
+  SmallDenseSet<Register> Bases;
+  for (const ValueSource &Source : Out.Sources)
+    if (Source.Base)
+      Bases.insert(Source.Base);
+  for (const ValueSource &Seed : Out.Sources) {
+    if (!Seed.RematDef)
+      continue;
+    for (const MachineInstr &Use :
+         Context.MRI.use_nodbg_instructions(Seed.Reg)) {
+      if (Use.getNumExplicitDefs() != 1)
+        continue;
+      Register Reg = Use.getOperand(0).getReg();
+      if (ValueId Id = Out.valueOf(Reg);
+          Id != NoId && !Out.Sources[Id].RematDef &&
+          Context.MRI.hasOneDef(Reg) && !Bases.contains(Reg) &&
+          !Refused.contains(Reg) && !isLiveInBan(Reg))
+        rebuildFromSeed(Context, Out.Sources[Id], Seed);
+    }
   }
 }
 
@@ -122,10 +146,16 @@ bool Extractor::isLiveInBan(Register Reg) const {
                 });
 }
 
-Remat Extractor::rematOf(const ValueSource &Source) const {
-  if (!Source.RematDef)
-    return Remat::Never;
-  return Source.RematDef->mayLoad() ? Remat::Load : Remat::Compute;
+void Extractor::describeRemat(const ValueSource &Source,
+                              dlhybrid::Value &Result) const {
+  bool Loads = Source.RematDef->mayLoad();
+  Result.RematInstructions = Context.Target.lengthOf(*Source.RematDef);
+  if (Source.Seed) {
+    const MachineInstr &First = *Out.Sources[Out.valueOf(Source.Seed)].RematDef;
+    Loads |= First.mayLoad();
+    Result.RematInstructions += Context.Target.lengthOf(First);
+  }
+  Result.Rematerialize = Loads ? Remat::Load : Remat::Compute;
 }
 
 void Extractor::addValues() {
@@ -136,7 +166,8 @@ void Extractor::addValues() {
   for (const ValueSource &Source : Out.Sources) {
     dlhybrid::Value &Added = Task.Values.emplace_back();
     Added.Class = indexOf(*Source.Class);
-    Added.Rematerialize = rematOf(Source);
+    if (Source.RematDef)
+      describeRemat(Source, Added);
     Added.FirstSegment = Task.Segments.size();
     for (const LiveRange::Segment &Segment :
          Context.LIS.getInterval(Source.Reg)) {
@@ -162,6 +193,16 @@ void Extractor::addValues() {
                        Task.Operands);
     Added.EndOperand = Task.Operands.size();
   }
+  // A definition that is repeated must keep its form.
+  for (const ValueSource &Source : Out.Sources)
+    if (Source.input()) {
+      Position At = Positions.positionOf(
+          Context.LIS.getInstructionIndex(*Source.RematDef));
+      if (OperandId Read =
+              Out.findOperand(Out.valueOf(Source.input()), At, false);
+          Read != NoId)
+        Task.Operands[Read].Fold = Folding::None;
+    }
 }
 
 uint32_t Extractor::indexOf(const BankInfo &Info) {
@@ -177,10 +218,12 @@ uint32_t Extractor::indexOf(const ClassInfo &Info) {
   RegisterClass &Added = Task.Classes.emplace_back();
   Added.Bank = indexOf(*Info.Bank);
   Added.Lanes = Info.Lanes;
+  int Width = 1;
+  for (LaneMask Lanes : Info.Lanes)
+    Width = std::max(Width, popcount(Lanes));
+  Added.AccessWeight = Width;
   // Targets cannot copy every kind of tuple, nor a partly defined one.
-  Added.CanCopy = Info.CanSpill && all_of(Info.Lanes, [](LaneMask Lanes) {
-                    return popcount(Lanes) <= 1;
-                  });
+  Added.CanCopy = Info.CanSpill && Width == 1;
   Added.CanSpill = Info.CanSpill;
   return Classes.size() - 1;
 }
@@ -351,10 +394,10 @@ void Extractor::addCopy(const MachineInstr &MI, Position At) {
 } // namespace
 
 Extraction::Extraction(const FunctionContext &Context, FoldOracle &Folds,
-                       BanPolicy Bans)
+                       BanPolicy Bans, const RefusedInputs &Refused)
     : Positions(Context, Task) {
   Task.StackBans = findStackBans(Context, Positions, Bans);
-  Extractor(Context, Folds, *this).run();
+  Extractor(Context, Folds, *this).run(Refused);
 }
 
 OperandId Extraction::findOperand(ValueId Id, Position At, bool Writes) const {

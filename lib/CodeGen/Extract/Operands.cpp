@@ -51,6 +51,8 @@ Folding foldingOf(const FunctionContext &Context, FoldOracle &Folds,
   if (isStackMap(MI))
     return canRecordSlot(Context, MI, Source.Reg) ? Folding::Record
                                                   : Folding::None;
+  if (Source.input())
+    return Folding::None;
   bool CanFold = Source.RematDef ? Folds.canFoldLoad(Context, MI, Source.Reg,
                                                      *Source.RematDef)
                                  : Folds.canFoldSlot(Context, MI, Source.Reg);

@@ -1,9 +1,8 @@
 #include "Extract/ValueSource.h"
 #include "Function/Folding.h"
 #include "Function/Numbering.h"
+#include "Function/Repeatable.h"
 #include "Function/Widening.h"
-
-#include "dlhybrid/CodeGen/LLVMCompat.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
@@ -24,34 +23,20 @@ bool needsSlot(const FunctionContext &Context, MachineInstr &Use) {
                      Context.LIS.getInstructionIndex(Use);
 }
 
+// A stack map can name a slot, but not an instruction.
+bool needsNoSlot(const FunctionContext &Context, Register Reg) {
+  return none_of(Context.MRI.use_nodbg_instructions(Reg),
+                 [&](MachineInstr &Use) {
+                   return isStackMap(Use) || needsSlot(Context, Use);
+                 });
+}
+
 /// The only definition of a register, if repeating it changes nothing else.
 MachineInstr *findRepeatableDef(const FunctionContext &Context, Register Reg) {
   MachineInstr *Def = Context.MRI.getUniqueVRegDef(Reg);
-  if (!Def || Def->isBundled() || Def->isImplicitDef())
-    return nullptr;
-  bool CopiesConstant =
-      Def->isFullCopy() && Def->getNumOperands() == 2 &&
-      Def->getOperand(1).getReg().isPhysical() &&
-      Context.TRI.isConstantPhysReg(Def->getOperand(1).getReg());
-  if (!CopiesConstant && !compat::isRematerializable(Context.TII, *Def))
-    return nullptr;
-  // Targets keep the flags safe when they repeat an instruction, and no more.
-  for (const MachineOperand &MO : Def->all_defs())
-    if (MO.getReg() == Reg ? MO.readsReg()
-                           : MO.getReg().isVirtual() || !MO.isDead() ||
-                                 Context.TRI.isInAllocatableClass(MO.getReg()))
-      return nullptr;
-  for (const MachineOperand &MO : Def->all_uses())
-    if (MO.getReg().isPhysical() && !MO.isUndef() &&
-        !Context.MRI.isConstantPhysReg(MO.getReg()))
-      return nullptr;
-  // A stack map can name a slot, but not an instruction.
-  if (Def->getOperand(0).getReg() != Reg ||
-      any_of(Context.MRI.use_nodbg_instructions(Reg), [&](MachineInstr &Use) {
-        return isStackMap(Use) || needsSlot(Context, Use);
-      }))
-    return nullptr;
-  return Def;
+  return Def && isRepeatable(Context, *Def, Reg) && needsNoSlot(Context, Reg)
+             ? Def
+             : nullptr;
 }
 
 bool takesEveryColor(const FunctionContext &Context, const MachineOperand &MO,
@@ -159,19 +144,40 @@ RematHazards::RematHazards(const MachineFunction &MF)
 
 ValueSource dlhybrid::describeValue(const FunctionContext &Context,
                                     const RematHazards &Hazards, Register Reg,
-                                    bool IsLiveInBan) {
+                                    bool IsLiveInBan, bool MayHaveInput) {
   if (MachineInstr *RematDef = findRepeatableDef(Context, Reg)) {
     const ClassInfo &Class = classWithRematDef(Context, *RematDef);
-    Register Base;
-    for (const MachineOperand &MO : RematDef->all_uses())
-      if (MO.getReg().isVirtual())
-        Base = MO.getReg();
+    Register Base = findInput(*RematDef);
     bool Loads = RematDef->mayLoad(), NamesFrame = namesFrameObject(*RematDef);
     bool IsUnsafe = (IsLiveInBan && (Base || Loads || NamesFrame)) ||
-                    (Hazards.IsReentered && Base) ||
+                    ((Hazards.IsReentered || !MayHaveInput) && Base) ||
                     (Hazards.OverwritesArguments && Loads && NamesFrame);
     if (!IsUnsafe && (!Base || canDeriveFrom(Context, Base, *RematDef, Class)))
-      return {Reg, &Class, RematDef, Base};
+      return {Reg, &Class, RematDef, Base, Register()};
   }
-  return {Reg, &widestClassOf(Context, Reg), nullptr, Register()};
+  return {Reg, &widestClassOf(Context, Reg), nullptr, Register(), Register()};
+}
+
+void dlhybrid::rebuildFromSeed(const FunctionContext &Context,
+                               ValueSource &Source, const ValueSource &Seed) {
+  MachineInstr &Def = *Context.MRI.getUniqueVRegDef(Source.Reg);
+  if (!Seed.RematDef || Seed.Base || Seed.Seed ||
+      namesFrameObject(*Seed.RematDef) || !isPure(Context, Def, Source.Reg) ||
+      !Seed.Class->ColorsAreLanes || !Source.Class->ColorsAreLanes ||
+      Context.MRI.subRegLivenessEnabled() || !needsNoSlot(Context, Source.Reg))
+    return;
+  // Within a bank, a copy is an affinity.
+  if (Def.isCopy() && Seed.Class->Bank == Source.Class->Bank)
+    return;
+  for (const MachineOperand &MO : Def.all_uses())
+    if (MO.getReg().isVirtual() && (MO.getReg() != Seed.Reg || MO.isUndef()))
+      return;
+  // A longer chain is slower than a reload.
+  constexpr unsigned LongestSeed = 2;
+  if (Context.Target.lengthOf(*Seed.RematDef) + Seed.RematDef->mayLoad() +
+          Def.mayLoad() >
+      LongestSeed)
+    return;
+  Source = {Source.Reg, &classWithRematDef(Context, Def), &Def, Register(),
+            Seed.Reg};
 }

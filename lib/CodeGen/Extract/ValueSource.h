@@ -16,6 +16,11 @@ struct ValueSource {
   /// The one virtual register that RematDef reads, if any. It is live, and
   /// unchanged, wherever the value is.
   llvm::Register Base;
+  /// Or else a constant that RematDef reads, which is rebuilt first, in a
+  /// register that happens to be free.
+  llvm::Register Seed;
+
+  llvm::Register input() const { return Base ? Base : Seed; }
 };
 
 /// What LLVM's view of a function hides from rematerialization.
@@ -31,7 +36,31 @@ struct RematHazards {
 /// A value that is live in a stack ban is not rebuilt from memory or the frame.
 ValueSource describeValue(const FunctionContext &Context,
                           const RematHazards &Hazards, llvm::Register Reg,
-                          bool IsLiveInBan);
+                          bool IsLiveInBan, bool MayHaveInput);
+
+/// Makes a value rematerializable, if it can. Its only definition reads Seed.
+void rebuildFromSeed(const FunctionContext &Context, ValueSource &Source,
+                     const ValueSource &Seed);
+
+/// The values that a plan could not rebuild from their inputs, or not cheaply.
+/// After a few rounds it is all of them, which bounds how often a function is
+/// allocated again.
+class RefusedInputs {
+public:
+  void add(llvm::ArrayRef<llvm::Register> Values) {
+    Refused.insert_range(Values);
+    ++Rounds;
+  }
+  bool empty() const { return !Rounds; }
+  bool contains(llvm::Register Reg) const {
+    constexpr unsigned MaxRounds = 3;
+    return Rounds >= MaxRounds || Refused.contains(Reg);
+  }
+
+private:
+  llvm::SmallDenseSet<llvm::Register> Refused;
+  unsigned Rounds = 0;
+};
 
 } // namespace dlhybrid
 

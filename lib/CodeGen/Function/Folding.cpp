@@ -129,12 +129,42 @@ dlhybrid::foldClone(MachineInstr &MI,
   return Folded;
 }
 
+static std::optional<LaneLoad> findLaneLoad(const FunctionContext &Context,
+                                            const MachineInstr &MI,
+                                            Register Reg) {
+  if (MI.getNumOperands() < 2 || MI.getNumOperands() > 3 ||
+      MI.getNumExplicitDefs() != 1 || !MI.getOperand(1).isReg() ||
+      MI.getOperand(1).getReg() != Reg || MI.getOperand(1).isUndef() ||
+      MI.getOperand(0).getReg() == Reg ||
+      Context.TRI.getSpillSize(*Context.MRI.getRegClass(Reg)) < 16)
+    return std::nullopt;
+  return Context.Target.laneLoadFor(MI);
+}
+
+MachineInstr *dlhybrid::foldSlot(const FunctionContext &Context,
+                                 MachineInstr &MI, Register Reg, int Slot) {
+  std::optional<LaneLoad> Part = findLaneLoad(Context, MI, Reg);
+  if (!Part)
+    return foldClone(MI, [&](MachineInstr &Clone) {
+      return Context.TII.foldMemoryOperand(Clone, operandsToFold(MI, Reg),
+                                           Slot);
+    });
+  MachineInstrBuilder Load =
+      BuildMI(*MI.getParent(), MI, MI.getDebugLoc(),
+              Context.TII.get(Context.Registers.opcodeNamed(Part->Opcode)))
+          .add(MI.getOperand(0));
+  Context.Target.addSlotAddress(Load, Slot, *Part);
+  MachineFunction &MF = Context.MF;
+  return Load.addMemOperand(MF.getMachineMemOperand(
+      MachinePointerInfo::getFixedStack(MF, Slot, Part->Bytes * Part->Lane),
+      MachineMemOperand::MOLoad, Part->Bytes,
+      MF.getFrameInfo().getObjectAlign(Slot)));
+}
+
 // A tail call runs after its frame is gone.
-bool FoldOracle::mayFold(const FunctionContext &Context,
-                         const MachineInstr &MI) const {
+bool FoldOracle::mayFold(const MachineInstr &MI) const {
   constexpr unsigned MaxRounds = 3;
-  return Context.Target.hasMemoryOperands() && Rounds < MaxRounds &&
-         !MI.isReturn() && !MI.isInlineAsm() &&
+  return Rounds < MaxRounds && !MI.isReturn() && !MI.isInlineAsm() &&
          isTargetSpecificOpcode(MI.getOpcode()) && !MI.getCFIType() &&
          (MI.isCall() || !MI.mayLoadOrStore()) && !Refused.contains(&MI);
 }
@@ -172,7 +202,11 @@ bool FoldOracle::trySlot(const FunctionContext &Context, const MachineInstr &MI,
 
 bool FoldOracle::canFoldSlot(const FunctionContext &Context,
                              const MachineInstr &MI, Register Reg) {
-  if (!mayFold(Context, MI))
+  if (!mayFold(MI))
+    return false;
+  if (findLaneLoad(Context, MI, Reg))
+    return true;
+  if (!Context.Target.hasMemoryOperands())
     return false;
   SmallVector<unsigned, 2> Operands = operandsToFold(MI, Reg);
   if (Operands.empty() || Operands.size() > 2)

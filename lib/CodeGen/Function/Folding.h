@@ -49,6 +49,11 @@ llvm::MachineInstr *
 foldClone(llvm::MachineInstr &MI,
           llvm::function_ref<llvm::MachineInstr *(llvm::MachineInstr &)> Fold);
 
+/// Inserts before MI what does the same with Reg in a slot, or returns null.
+llvm::MachineInstr *foldSlot(const FunctionContext &Context,
+                             llvm::MachineInstr &MI, llvm::Register Reg,
+                             int Slot);
+
 /// Asks the target what it can fold, by letting it try on a copy.
 class FoldOracle {
 public:
@@ -67,8 +72,7 @@ public:
   void endFunction();
 
 private:
-  bool mayFold(const FunctionContext &Context,
-               const llvm::MachineInstr &MI) const;
+  bool mayFold(const llvm::MachineInstr &MI) const;
   bool trySlot(const FunctionContext &Context, const llvm::MachineInstr &MI,
                llvm::Register Reg, llvm::ArrayRef<unsigned> Operands);
 

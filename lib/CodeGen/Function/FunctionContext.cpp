@@ -36,11 +36,14 @@ void FunctionContext::computeIntervals(Register Reg,
     Parts.push_back(Other->reg());
 }
 
-void FunctionContext::recomputeIntervals(Register Reg) const {
+void FunctionContext::recomputeIntervals(Register Reg,
+                                         ArrayRef<Register> Heirs) const {
   Register Renamed = createRegister(MRI.getRegClass(Reg));
   MRI.replaceRegWith(Reg, Renamed);
   SmallVector<Register, 4> Parts;
   computeIntervals(Renamed, Parts);
+  for (Register Heir : Heirs)
+    computeIntervals(Heir, Parts);
   DebugVariables.splitRegister(Reg, Parts, LIS);
   LIS.removeInterval(Reg);
 }

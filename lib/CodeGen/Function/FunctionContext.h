@@ -58,8 +58,10 @@ struct FunctionContext {
                         llvm::SmallVectorImpl<llvm::Register> &Parts) const;
 
   /// Does the same for a register whose operands have changed. It gets new
-  /// names, which debug information follows.
-  void recomputeIntervals(llvm::Register Reg) const;
+  /// names, which debug information follows, as it does the new registers that
+  /// have taken over some of its operands.
+  void recomputeIntervals(llvm::Register Reg,
+                          llvm::ArrayRef<llvm::Register> Heirs = {}) const;
 };
 
 } // namespace dlhybrid

@@ -1,5 +1,6 @@
 #include "Target/TargetTraits.h"
 
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Function.h"
@@ -9,6 +10,27 @@ using namespace dlhybrid;
 using namespace llvm;
 
 namespace {
+
+/// One run of ones, rotated and repeated, fits in a logical instruction.
+bool isBitPattern(uint64_t Number) {
+  int Period = 64;
+  while (Period > 2 && rotr(Number, Period / 2) == Number)
+    Period /= 2;
+  return popcount(Number ^ rotr(Number, 1)) == 2 * (64 / Period);
+}
+
+/// The first instruction sets 16 bits, and the rest to all zeros or all ones.
+unsigned instructionsToBuild(uint64_t Number, unsigned Bits) {
+  if (isBitPattern(Bits == 32 ? Make_64(Number, Number) : Number))
+    return 1;
+  unsigned NotZeros = 0, NotOnes = 0;
+  for (unsigned Shift = 0; Shift < Bits; Shift += 16) {
+    uint16_t Part = Number >> Shift;
+    NotZeros += Part != 0;
+    NotOnes += Part != UINT16_MAX;
+  }
+  return std::max(std::min(NotZeros, NotOnes), 1U);
+}
 
 class AArch64 final : public TargetTraits {
   bool serves(const Triple &Target) const override {
@@ -64,12 +86,47 @@ class AArch64 final : public TargetTraits {
 
   bool hasMemoryOperands() const override { return false; }
 
+  std::optional<LaneLoad> laneLoadFor(const MachineInstr &MI) const override {
+    auto Load = StringSwitch<std::optional<LaneLoad>>(opcodeNameOf(MI))
+                    .Case("UMOVvi64", {{"LDRXui", 8, 0}})
+                    .Case("UMOVvi32", {{"LDRWui", 4, 0}})
+                    .Case("UMOVvi16", {{"LDRHHui", 2, 0}})
+                    .Case("UMOVvi8", {{"LDRBBui", 1, 0}})
+                    .Case("DUPi64", {{"LDRDui", 8, 0}})
+                    .Case("DUPi32", {{"LDRSui", 4, 0}})
+                    .Default(std::nullopt);
+    // A part of a tuple, or a big-endian vector, lies otherwise in its slot.
+    if (!Load || MI.getOperand(1).getSubReg() ||
+        MI.getMF()->getDataLayout().isBigEndian())
+      return std::nullopt;
+    Load->Lane = MI.getOperand(2).getImm();
+    return Load;
+  }
+
+  void addSlotAddress(MachineInstrBuilder &Load, int Slot,
+                      const LaneLoad &Part) const override {
+    Load.addFrameIndex(Slot).addImm(Part.Lane);
+  }
+
   ArrayRef<StringLiteral> featuresWithHints() const override {
     static constexpr StringLiteral Features[] = {"sve", "sme"};
     return Features;
   }
 
+  // Streaming mode lacks most of Neon, and has another vector length.
+  bool hasOneMode(const MachineFunction &MF) const override {
+    return !MF.getSubtarget().checkFeatures("+sme");
+  }
+
   CodeSizes codeSizes() const override { return {4, 4, 4}; }
+
+  unsigned lengthOf(const MachineInstr &MI) const override {
+    StringRef Opcode = opcodeNameOf(MI);
+    if (Opcode == "MOVi32imm" || Opcode == "MOVi64imm")
+      return instructionsToBuild(MI.getOperand(1).getImm(),
+                                 Opcode == "MOVi32imm" ? 32 : 64);
+    return Opcode.starts_with("MOVaddr") || Opcode == "LOADgot" ? 2 : 1;
+  }
 
   // Registers are saved in pairs, and the first pair moves the stack pointer.
   // An odd one leaves room for a slot.

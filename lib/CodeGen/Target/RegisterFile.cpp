@@ -169,6 +169,15 @@ const RegisterFile::BankInfo &RegisterFile::generalBank() {
   return *classOf(TRI.getAllocatableClass(compat::pointerClass(*MF))).Bank;
 }
 
+unsigned RegisterFile::opcodeNamed(StringRef Name) {
+  auto [Entry, IsNew] = Opcodes.try_emplace(Name);
+  const TargetInstrInfo &TII = *MF->getSubtarget().getInstrInfo();
+  for (unsigned &Opcode = Entry->second; IsNew && TII.getName(Opcode) != Name;)
+    if (++Opcode == TII.getNumOpcodes())
+      report_fatal_error("dlhybrid: the target has no opcode " + Name);
+  return Entry->second;
+}
+
 LaneMask RegisterFile::lanesOf(MCRegister Reg, const BankInfo &Bank) const {
   LaneMask Lanes = 0;
   for (MCRegUnit Unit : TRI.regunits(Reg))

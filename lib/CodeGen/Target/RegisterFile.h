@@ -4,6 +4,7 @@
 #include "Target/TargetTraits.h"
 
 #include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"
 
 #include <deque>
@@ -68,6 +69,7 @@ public:
   const BankInfo &generalBank();
   /// Null if this release of LLVM has no such class.
   const llvm::TargetRegisterClass *classNamed(llvm::StringRef Name) const;
+  unsigned opcodeNamed(llvm::StringRef Name);
 
   /// The lanes of Bank that a register overlaps.
   LaneMask lanesOf(llvm::MCRegister Reg, const BankInfo &Bank) const;
@@ -97,6 +99,7 @@ private:
   llvm::RegisterClassInfo Orders;
   bool OrdersAreCurrent = false;
   TargetTraits::ClassList Spillable;
+  llvm::StringMap<unsigned> Opcodes;
   std::vector<UnitPlace> Units;
   std::map<unsigned, BankInfo> Banks;
   std::vector<std::unique_ptr<ClassInfo>> Classes;

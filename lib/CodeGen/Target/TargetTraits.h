@@ -5,8 +5,15 @@
 #include "dlhybrid/Allocator/Problem.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 namespace dlhybrid {
+
+inline llvm::StringRef opcodeNameOf(const llvm::MachineInstr &MI) {
+  return MI.getMF()->getSubtarget().getInstrInfo()->getName(MI.getOpcode());
+}
 
 /// What a frame holds however registers are allocated.
 struct FrameFacts {
@@ -18,6 +25,11 @@ enum class Exclusive : uint8_t { Neither, Load, Store };
 
 /// How often one call of a function may set up its frame, if we place it.
 enum class FrameFreedom : uint8_t { None, OncePerCall, Any };
+
+struct LaneLoad {
+  llvm::StringRef Opcode;
+  unsigned Bytes, Lane;
+};
 
 class TargetTraits {
 public:
@@ -47,10 +59,26 @@ public:
   }
   /// Whether instructions can take a slot or a constant in place of a register.
   virtual bool hasMemoryOperands() const = 0;
+  /// The load that does what MI does, if MI takes a part of the vector in its
+  /// second operand and that is in a slot.
+  virtual std::optional<LaneLoad>
+  laneLoadFor(const llvm::MachineInstr &MI) const = 0;
+  virtual void addSlotAddress(llvm::MachineInstrBuilder &Load, int Slot,
+                              const LaneLoad &Part) const = 0;
+  /// Whether the last explicit operand may swap with the first implicit use.
+  virtual bool commutesWithFixedInput(const llvm::MachineInstr &) const {
+    return false;
+  }
   /// Subtarget features with which the target's allocation hints shorten code.
   virtual llvm::ArrayRef<llvm::StringLiteral> featuresWithHints() const = 0;
 
+  /// Whether an instruction that runs in one place of the function can run in
+  /// any other.
+  virtual bool hasOneMode(const llvm::MachineFunction &) const { return true; }
+
   virtual CodeSizes codeSizes() const = 0;
+  /// How many instructions a rematerializable one becomes.
+  virtual unsigned lengthOf(const llvm::MachineInstr &) const { return 1; }
   /// The prologue and the epilogue, with so many general registers to save.
   virtual Expense frameExpense(FrameFacts Facts, unsigned Saved,
                                unsigned Slots) const = 0;

@@ -1,5 +1,6 @@
 #include "Target/TargetTraits.h"
 
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/TargetParser/Triple.h"
@@ -34,6 +35,45 @@ class X86 final : public TargetTraits {
   }
 
   bool hasMemoryOperands() const override { return true; }
+
+  std::optional<LaneLoad> laneLoadFor(const MachineInstr &MI) const override {
+    StringRef Name = opcodeNameOf(MI);
+    Name.consume_front("V");
+    if (!Name.consume_back("rri") && !Name.consume_back("rr"))
+      return std::nullopt;
+    Name.consume_back("Z");
+    auto Load = StringSwitch<std::optional<LaneLoad>>(Name)
+                    .Case("PEXTRQ", {{"MOV64rm", 8, 0}})
+                    .Case("MOVPQIto64", {{"MOV64rm", 8, 0}})
+                    .Case("PEXTRD", {{"MOV32rm", 4, 0}})
+                    .Case("EXTRACTPS", {{"MOV32rm", 4, 0}})
+                    .Case("MOVPDI2DI", {{"MOV32rm", 4, 0}})
+                    .Case("PEXTRW", {{"MOVZX32rm16", 2, 0}})
+                    .Case("PEXTRB", {{"MOVZX32rm8", 1, 0}})
+                    .Case("EXTRACTF128", {{"VMOVUPSrm", 16, 0}})
+                    .Case("EXTRACTI128", {{"VMOVDQUrm", 16, 0}})
+                    .Default(std::nullopt);
+    // The instruction ignores the bits that would leave the vector.
+    if (Load && MI.getNumExplicitOperands() == 3)
+      Load->Lane =
+          MI.getOperand(2).getImm() & (std::max(16 / Load->Bytes, 2U) - 1);
+    return Load;
+  }
+
+  void addSlotAddress(MachineInstrBuilder &Load, int Slot,
+                      const LaneLoad &Part) const override {
+    Load.addFrameIndex(Slot)
+        .addImm(1)
+        .addReg(0)
+        .addImm(Part.Bytes * Part.Lane)
+        .addReg(0);
+  }
+
+  bool commutesWithFixedInput(const MachineInstr &MI) const override {
+    return is_contained({"MUL32r", "MUL64r", "IMUL32r", "IMUL64r", "MULX32rr",
+                         "MULX64rr", "MULX32Hrr", "MULX64Hrr"},
+                        opcodeNameOf(MI));
+  }
 
   ArrayRef<StringLiteral> featuresWithHints() const override {
     static constexpr StringLiteral Features[] = {"ndd"};

@@ -81,6 +81,7 @@ class Function:
             f"{a} += {b} ^ {c} >> 3;", f"{a} = {a} * ({b} | 1) + {c};",
             f"{a} ^= {b} << ({c} & 63);", f"{a} += {b} / ({c} | 1);",
             f"{a} -= (u8)({b} >> 8);", f"{a} += (u8){b} % ((u8){c} | 1);",
+            f"{a} = {self.variables.condition()} ? {b} : {self.variables.constants[0]:#x}ull;",
             f"{a} ^= (u128){b} * {c} >> 64;", f"{a} += {b} < {c};",
             f"{a} += {self.variables.any_word()};",
             f"{a} = {self.variables.variable_word()} + {self.rng.randrange(1, 4000)};"))
@@ -107,7 +108,10 @@ class Function:
         shuffle = f"{a} = __builtin_shufflevector({a}, {b}, {lanes});"
         if kind.startswith("f"):
             return self.rng.choice((f"{a} = {a} * 0.5f + {b} * 0.25f;", shuffle))
-        return self.rng.choice((f"{a} += {b} ^ {c};", f"{a} = {b} > {c} ? {a} : ~{c};", shuffle))
+        # Such a constant takes two instructions, and loops and repeats make it live long.
+        splat = f"{a} ^= ({kind}){{}} + {self.rng.choice(self.variables.constants) % 30000};"
+        return self.rng.choice((f"{a} += {b} ^ {c};", f"{a} = {b} > {c} ? {a} : ~{c};", shuffle,
+                                splat if kind != "u8x16" else shuffle))
 
     def lane(self) -> str:
         a = self.variables.target(VECTORS)

@@ -53,3 +53,10 @@ define ptr @reused_slot_after_setjmp(ptr %a) {
   call void @work(ptr null)
   ret ptr %a
 }
+
+define i128 @wrong_factor(i64 %a, i64 %b) {
+  %x = zext i64 %a to i128
+  %y = zext i64 %b to i128
+  %product = mul i128 %x, %y
+  ret i128 %product
+}

@@ -127,3 +127,27 @@ done:
 jumped:
   ret i64 %a
 }
+
+@counter = dso_local global i64 0
+
+define i64 @wrong_remat_memory() {
+  %before = load i64, ptr @counter
+  call void @work(i64 0)
+  ret i64 %before
+}
+
+define void @slot_outside_range(fp128 %a, ptr %out) {
+  call void @work(i64 0)
+  store volatile fp128 %a, ptr %out
+  %b = load volatile fp128, ptr %out
+  call void @work(i64 0)
+  store volatile fp128 %b, ptr %out
+  ret void
+}
+
+define i64 @wrong_lane_load(<2 x i64> %a) {
+  call void @work(i64 0)
+  %same = call <2 x i64> asm sideeffect "", "=x,0"(<2 x i64> %a)
+  %lane = extractelement <2 x i64> %same, i32 1
+  ret i64 %lane
+}
