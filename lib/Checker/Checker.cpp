@@ -127,7 +127,9 @@ private:
     if (!Before || !Before->isOf(MF))
       return createStringError("whose original code was never seen");
     // LLVM shares no slots in a function that calls setjmp.
-    auto *Stacks = MF.exposesReturnsTwice() ? nullptr : getAnalysisIfAvailable<LiveStacksWrapperLegacy>();
+    auto *Stacks = MF.exposesReturnsTwice()
+                       ? nullptr
+                       : getAnalysisIfAvailable<LiveStacksWrapperLegacy>();
     return check(MF, *Before, indexes(), Stacks ? &Stacks->getLS() : nullptr,
                  state().shapesFor(MF));
   }
