@@ -123,13 +123,18 @@ bool isUsedLater(ArrayRef<Row> Rows) {
   });
 }
 
-/// Titles may stand above the header.
+/// Titles may stand above the header, or above numbered nodes.
 Layout findLayout(ArrayRef<Row> Rows, WarningHandler Warn) {
   size_t Top =
       find_if(Rows, [](const Row &Each) { return Each.filled() > 1; }) -
       Rows.begin();
-  if (Top == Rows.size() || isNumberPair(Rows[Top]))
+  if (Top == Rows.size())
     return {};
+  if (isNumberPair(Rows[Top]))
+    return {Rows.take_until([](const Row &Each) {
+                  return asNumber(Each[0]).has_value();
+                })
+                .size()};
   const Row &Header = Rows[Top];
   ArrayRef<Row> Body = Rows.drop_front(Top + 1);
   auto Source = findColumn(Header, {"source", "from", "src", "node1", "id1"});
@@ -161,6 +166,14 @@ bool isAdjacencyMatrix(ArrayRef<Row> Rows) {
                     return Cell == "0" || Cell == "1";
                   });
          });
+}
+
+/// Among numbers, a name such as "n/a" is more likely a slip than a node.
+void warnOfStrayName(ArrayRef<StringRef> Names, WarningHandler Warn) {
+  size_t Numbers = count_if(Names, asNumber);
+  if (Numbers < Names.size() && 2 * Numbers > Names.size())
+    Warn("most nodes are numbers, but one is named '" +
+         *find_if_not(Names, asNumber) + "'");
 }
 
 /// Numbers are taken in rising order, and names as they first appear.
@@ -236,6 +249,8 @@ Expected<Graph> dlhybrid::parseCsv(StringRef Text, StringRef Path,
       if (!Each[Column].empty())
         Names.push_back(Each[Column]);
   }
+  auto WarnOfFile = [&](const Twine &Message) { Warn(Path + ": " + Message); };
+  warnOfStrayName(Names, WarnOfFile);
   NodeTable Nodes(Names);
   if (Error TooLarge = checkGraphSize(Nodes.size(), Rows.size()))
     return fileError(Path, toString(std::move(TooLarge)));
@@ -246,6 +261,5 @@ Expected<Graph> dlhybrid::parseCsv(StringRef Text, StringRef Path,
           {Nodes[Each[Columns.Source]], Nodes[Each[Columns.Target]]});
   if (Edges.empty())
     return Rows[0].Line.error("expected two nodes in a row");
-  return buildGraph(Nodes.size(), Edges,
-                    [&](const Twine &Message) { Warn(Path + ": " + Message); });
+  return buildGraph(Nodes.size(), Edges, WarnOfFile);
 }

@@ -55,6 +55,7 @@ TEST(GraphFile, ReadsEverySpellingOfOneGraph) {
 TEST(GraphFile, ReadsEdgeListsAsPeopleSaveThem) {
   for (StringRef Text :
        {"1,2\n2,3\n4,\n", "3,2\r\n1,2\r\n4\r\n", "0 1\n1  2\n3\n",
+        "My graph,\n,\n4,\n1,2\n2,3\n",
         "# FromNodeId\tToNodeId\n10\t20\n20\t30\n40\n",
         "\xEF\xBB\xBFSource,Target,Weight\n1,2,0.5\n2,3,1\n4,,\n,,\n",
         "sep=;\nMy graph;;\n\nleft;right;weight\n1;2;0,5\n2;3;1,5\n4;;\n",
@@ -71,6 +72,8 @@ d,
   EXPECT_EQ(Parsed("left,right\na,b\n").Warnings,
             "in:1: read as an edge; if it is a header, name the columns source "
             "and target\n");
+  EXPECT_EQ(Parsed("1,2\n2,n/a\n").Warnings,
+            "in: most nodes are numbers, but one is named 'n/a'\n");
 }
 
 TEST(GraphFile, WarnsOfWhatItDrops) {
