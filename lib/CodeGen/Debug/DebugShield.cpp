@@ -4,6 +4,7 @@
 #include "Debug/DebugValues.h"
 
 #include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace dlhybrid;
 using namespace llvm;
