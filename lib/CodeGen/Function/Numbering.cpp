@@ -72,6 +72,23 @@ static void spreadFrame(const MachineFunction &MF, ArrayRef<BlockId> IdOf,
   }
 }
 
+// A hint says that a loop is seldom reached, not that it is short. So without a
+// profile no loop counts for nothing.
+static double frequencyOf(const MachineBasicBlock &MBB,
+                          const FunctionContext &Context) {
+  constexpr double LeastTurnsPerCall = 1.0 / 64;
+  auto Estimate = [&](const MachineBasicBlock *Each) {
+    return Context.Frequencies.getBlockFreqRelativeToEntryBlock(Each);
+  };
+  const MachineLoop *Loop = Context.Loops.getLoopFor(&MBB);
+  if (!Loop || Context.MF.getFunction().hasProfileData())
+    return Estimate(&MBB);
+  double Turns = Estimate(Loop->getOutermostLoop()->getHeader());
+  return Turns > 0 && Turns < LeastTurnsPerCall
+             ? Estimate(&MBB) * LeastTurnsPerCall / Turns
+             : Estimate(&MBB);
+}
+
 Numbering::Numbering(const FunctionContext &Context, Problem &Result)
     : Context(Context), Zero(Context.LIS.getSlotIndexes()->getZeroIndex()) {
   SlotIndex End = Context.LIS.getMBBEndIdx(&Context.MF.back());
@@ -123,8 +140,7 @@ void Numbering::describeFlow(Problem &Result) const {
   for (auto [Id, MBB] : enumerate(Context.MF))
     IdOf[MBB.getNumber()] = Id;
   for (auto [MBB, Numbered] : zip(Context.MF, Result.Blocks)) {
-    Numbered.Frequency =
-        Context.Frequencies.getBlockFreqRelativeToEntryBlock(&MBB);
+    Numbered.Frequency = frequencyOf(MBB, Context);
     Numbered.LoopDepth = Context.Loops.getLoopDepth(&MBB);
     Numbered.IsAbnormal = MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget();
     const MachineDomTreeNode *Node = Context.Dominators.getNode(&MBB);
