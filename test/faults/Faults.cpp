@@ -384,7 +384,8 @@ bool isRestore(MachineInstr &MI) {
 }
 
 bool readsSlot(MachineInstr &MI) {
-  return !isRestore(MI) && MI.getRestoreSize(&instrInfo(MI));
+  return !isRestore(MI) && (MI.getRestoreSize(&instrInfo(MI)) ||
+                            MI.getFoldedRestoreSize(&instrInfo(MI)));
 }
 
 bool reloadAfterEpilogue(MachineInstr &MI) {

@@ -14,7 +14,7 @@ INSTRUCTIONS = {
     "TILE": (f"%9:gr16_abcd = MOV16ri 8\n    {{}} = PTILELOADDV %9, %9, {ADDRESS}",
              f"PTILESTOREDV %9, %9, {ADDRESS}, {{}}"),
 }
-NOP_AND_RETURN = {"x86_64": ("NOOP", "RET 0"), "aarch64": ("NOP", "RET undef $lr")}
+NOP_AND_RETURN = {"x86_64": ("NOOP", "RET 0"), "aarch64": ("HINT 0,", "RET undef $lr")}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ plugin, source, model, cause = sys.argv[1:]
 option = f"-dlhybrid-model={model}"
 compile_c = ["clang", "-O2", "-c", source]
 subprocess.run([*compile_c, "-emit-llvm", "-o", "refused.bc"], check=True)
-for command in ([*compile_c, f"-fpass-plugin={plugin}", "-mllvm", option],
+for command in ([*compile_c, f"-fpass-plugin={plugin}", f"-fplugin={plugin}", "-mllvm", option],
                 ["llc", "-load", plugin, "-regalloc=dlhybrid", option, "refused.bc"]):
     done = subprocess.run([*command, "-o", "refused.out"], capture_output=True, text=True)
     errors = [line for line in done.stderr.splitlines() if "error:" in line.lower()]
