@@ -162,7 +162,10 @@ void SplitRegisters::finishValue(ValueId Id) {
     return assign(Original, Id, Colors[Task.Values[Id].FirstOperand]);
   if (Values[Id].Slot != VirtRegMap::NO_STACK_SLOT)
     assignSlot(Original, Values[Id].Slot);
-  for (bool Again = Values[Id].HasLostRead; std::exchange(Again, false);)
+  // A plan may rebuild a value for an edge after which nothing reads it, and
+  // AArch64 expands a dead constant into code that fails the verifier.
+  bool MayHaveDeadDefs = Values[Id].HasLostRead || Source.Sources[Id].RematDef;
+  for (bool Again = MayHaveDeadDefs; std::exchange(Again, false);)
     for (auto [Which, Reg] : Values[Id].Siblings)
       Again |= Which != InMemory && eraseDeadDefs(Values[Id], Reg);
   SmallVector<Register, 0> &Parts = Values[Id].Parts;
