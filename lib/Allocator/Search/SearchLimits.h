@@ -1,6 +1,6 @@
 // How far the search goes at each effort. Each row is tuned on the training
 // programs for the most gain in its time, and the rule gets as much time as the
-// guide. Effort 1 gets about a tenth of llc's time.
+// guide.
 #ifndef DLHYBRID_LIB_ALLOCATOR_SEARCH_SEARCHLIMITS_H
 #define DLHYBRID_LIB_ALLOCATOR_SEARCH_SEARCHLIMITS_H
 
