@@ -1,5 +1,6 @@
 #include "dlhybrid/Allocator/Allocator.h"
 #include "Driver/Attempt.h"
+#include "Driver/FrameChoice.h"
 #include "Pieces/PieceGraphBuilder.h"
 #include "Problem/Invariants.h"
 
@@ -16,35 +17,35 @@ static PieceGraph cut(const Problem &Input, const AllocatorOptions &Options,
                   [&] { return buildPieceGraph(Input, Frame, Confined); });
 }
 
+static Allocation allocateWithWholeFrame(const Problem &Input,
+                                         const AllocatorOptions &Options,
+                                         Confinement Confined) {
+  PieceGraph Pieces = cut(Input, Options, FrameRegion(), Confined);
+  Attempt Plain(Pieces, Options);
+  Plain.search();
+  return Plain.finish();
+}
+
 static Allocation allocateWithBestFrame(const Problem &Input,
                                         const AllocatorOptions &Options) {
-  PieceGraph PlainPieces = cut(Input, Options, FrameRegion());
-  Attempt Plain(PlainPieces, Options);
-  if (!Plain.isLegal() || Options.Simplest)
-    return Plain.finish();
-  std::optional<FrameRegion> Region = findShrinkWrappedRegion(Input);
-  if (!Region) {
-    Plain.search();
-    return Plain.finish();
-  }
+  FrameChoice Choice(Input, Options);
+  if (!Choice.Region)
+    return allocateWithWholeFrame(Input, Options, Confinement::OneRegister);
 
-  PieceGraph WrappedPieces = cut(Input, Options, *Region);
+  PieceGraph WrappedPieces = cut(Input, Options, *Choice.Region);
   Attempt Wrapped(WrappedPieces, Options);
   Wrapped.search();
   bool CanWrap = Wrapped.isLegal() && Wrapped.keepsToFrame();
+  if (CanWrap && !Choice.wholeFrameMayWin(Wrapped.state()))
+    return Wrapped.finish();
+
+  PieceGraph PlainPieces = cut(Input, Options, FrameRegion());
+  Attempt Plain(PlainPieces, Options);
   if (!CanWrap || searchMayBeat(Plain.total(), Wrapped.total()))
     Plain.search();
-  bool WrappingPays = CanWrap && Wrapped.total() <= Plain.total();
+  bool WrappingPays =
+      CanWrap && (!Plain.isLegal() || Wrapped.total() <= Plain.total());
   return (WrappingPays ? Wrapped : Plain).finish();
-}
-
-static Allocation allocateWithCopiesInBans(const Problem &Input,
-                                           const AllocatorOptions &Options) {
-  PieceGraph Pieces =
-      cut(Input, Options, FrameRegion(), Confinement::AnyRegister);
-  Attempt Copying(Pieces, Options);
-  Copying.search();
-  return Copying.finish();
 }
 
 Allocation dlhybrid::allocate(const Problem &Input,
@@ -59,7 +60,7 @@ Allocation dlhybrid::allocate(const Problem &Input,
   }
   Allocation Outcome = allocateWithBestFrame(Input, Options);
   if (Outcome.Impossible != NoId && SpillBans(Input).confinesAny())
-    Outcome = allocateWithCopiesInBans(Input, Options);
+    Outcome = allocateWithWholeFrame(Input, Options, Confinement::AnyRegister);
   assert((Outcome.Impossible != NoId ||
           Outcome.Result.Total == evaluate(Input, Outcome.Result)) &&
          "the plan does not cost what it says");

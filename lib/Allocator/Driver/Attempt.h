@@ -19,6 +19,7 @@ public:
   bool isLegal() const { return Impossible == NoId; }
   bool keepsToFrame() const { return !Moves.LeavesFrame; }
   Cost total() const { return Moves.Total; }
+  const Assignment &state() const { return State; }
   uint64_t work() const { return State.work(); }
 
   /// Never raises the total.

@@ -22,7 +22,7 @@ public:
 
   /// The lanes that the code holds at a point, or that lack a frame there.
   LaneMask lanesAt(unsigned BankIndex, Point At) const {
-    return Taken[BankIndex].at(At) | Shared[BankIndex].at(At);
+    return Taken[BankIndex].at(At);
   }
 
 private:
@@ -32,13 +32,16 @@ private:
     LaneMask Lane;
   };
 
-  void addFixedRanges(const Bank &TheBank);
+  void addFixedRanges(const Bank &TheBank, MaskTimeline &Lanes);
+  uint64_t kindsWithin(Span Points) const;
 
   Point PointCount;
-  /// For each bank, the lanes that no value may use, and those that one may.
-  std::vector<MaskTimeline> Taken, Shared;
+  /// For each bank, the lanes that no value may use, but for SharedRanges.
+  llvm::SmallVector<MaskTimeline, 2> Taken;
   std::vector<SharedRange> SharedRanges;
-  MaskTimeline ClobberKinds;
+  uint64_t AllKinds = 0;
+  /// Most functions have one kind, and need no table.
+  std::optional<MaskTimeline> ClobberKinds;
   const std::vector<Clobber> &Clobbers;
   /// For each point, how many clobbers come before it.
   std::vector<uint32_t> ClobbersBefore;

@@ -15,11 +15,10 @@ constexpr Capacity OneCopy = OneRun / 32;
 /// Edmonds and Karp's maximum flow.
 class FlowNetwork {
 public:
-  explicit FlowNetwork(uint32_t Nodes) : FirstArc(Nodes, NoId) {}
-
-  uint32_t addNode() {
-    FirstArc.push_back(NoId);
-    return FirstArc.size() - 1;
+  FlowNetwork(uint32_t Nodes, size_t MostArcs)
+      : FirstArc(Nodes, NoId), Via(Nodes, NoId) {
+    Arcs.reserve(2 * MostArcs);
+    Queue.reserve(Nodes);
   }
 
   void addArc(uint32_t From, uint32_t To, Capacity Room, Capacity Back = 0) {
@@ -57,7 +56,6 @@ private:
   bool findPath(uint32_t Source, uint32_t Sink) {
     for (uint32_t Node : Queue)
       Via[Node] = NoId;
-    Via.resize(FirstArc.size(), NoId);
     Queue = {Source};
     Via[Source] = 0;
     for (size_t Head = 0; Head < Queue.size(); ++Head)
@@ -93,24 +91,29 @@ std::optional<FrameCut> dlhybrid::findFrameCut(const FrameGraph &Graph) {
   if (Graph.Nodes.empty() || Graph.Nodes.front().NeedsFrame ||
       llvm::none_of(Graph.Nodes, [](auto &Each) { return Each.NeedsFrame; }))
     return std::nullopt;
-  FlowNetwork Network(Graph.Nodes.size());
-  uint32_t Source = Network.addNode(), Sink = Network.addNode();
-
   // All edges into a block share one prologue or epilogue, so its bytes are
   // paid on an arc that they all lead to.
-  std::vector<uint32_t> PrologueOf, EpilogueOf;
+  uint32_t Count = Graph.Nodes.size();
+  uint32_t Prologues = Count, Epilogues = 2 * Count;
+  uint32_t Source = 3 * Count, Sink = Source + 1;
+  FlowNetwork Network(Sink + 1, 4 * Graph.Nodes.size() +
+                                    3 * Graph.Edges.size() + Graph.Ties.size() +
+                                    1);
   for (auto [Id, Each] : llvm::enumerate(Graph.Nodes)) {
-    Network.addArc(PrologueOf.emplace_back(Network.addNode()), Id, OneCopy);
-    Network.addArc(Id, EpilogueOf.emplace_back(Network.addNode()), OneCopy);
+    Network.addArc(Prologues + Id, Id, OneCopy);
+    Network.addArc(Id, Epilogues + Id, OneCopy);
     if (Each.Returns)
       Network.addArc(Source, Id, OneCopy);
     if (Each.NeedsFrame)
       Network.addArc(Id, Sink, Unlimited);
   }
   for (const FrameGraph::Edge &Each : Graph.Edges) {
+    // No cut can part these.
+    if (Graph.Nodes[Each.From].NeedsFrame && Graph.Nodes[Each.To].NeedsFrame)
+      continue;
     Network.addArc(Each.From, Each.To, capacityOf(Each.Frequency));
-    Network.addArc(Each.From, PrologueOf[Each.To], Unlimited);
-    Network.addArc(EpilogueOf[Each.To], Each.From, Unlimited);
+    Network.addArc(Each.From, Prologues + Each.To, Unlimited);
+    Network.addArc(Epilogues + Each.To, Each.From, Unlimited);
   }
   for (auto [One, Other] : Graph.Ties)
     Network.addArc(One, Other, Unlimited, Unlimited);
@@ -119,6 +122,7 @@ std::optional<FrameCut> dlhybrid::findFrameCut(const FrameGraph &Graph) {
     return std::nullopt;
 
   FrameCut Cut;
+  Cut.IsFramed.reserve(Count);
   for (BlockId Id = 0; Id < Graph.Nodes.size(); ++Id) {
     Cut.IsFramed.push_back(!Network.isReached(Id));
     assert(Cut.IsFramed[Id] || !Graph.Nodes[Id].NeedsFrame);

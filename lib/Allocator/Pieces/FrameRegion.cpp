@@ -144,6 +144,8 @@ void addEdges(const Problem &Input, FrameGraph &Graph) {
 std::optional<FrameRegion> cheapestRegion(const Problem &Input,
                                           const std::vector<bool> &NeedsFrame) {
   FrameGraph Graph;
+  Graph.Nodes.reserve(Input.Blocks.size());
+  Graph.Edges.reserve(2 * Input.Blocks.size());
   for (auto [Each, Needs] : llvm::zip(Input.Blocks, NeedsFrame))
     Graph.Nodes.push_back({Needs, Each.Successors.empty() && !Needs});
   addEdges(Input, Graph);
@@ -159,6 +161,13 @@ std::optional<FrameRegion> cheapestRegion(const Problem &Input,
 }
 
 } // namespace
+
+bool FrameRegion::holds(const Problem &Input, Position At) const {
+  auto IsBefore = [&](const Block &Each) { return Each.Exit < At; };
+  return Blocks.empty() ||
+         Blocks[llvm::partition_point(Input.Blocks, IsBefore) -
+                Input.Blocks.begin()];
+}
 
 std::optional<FrameRegion>
 dlhybrid::findShrinkWrappedRegion(const Problem &Input) {

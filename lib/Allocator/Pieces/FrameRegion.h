@@ -23,6 +23,7 @@ struct FrameRegion {
     return Code;
   }
   bool contains(BlockId Id) const { return Blocks.empty() || Blocks[Id]; }
+  bool holds(const Problem &Input, Position At) const;
 };
 
 /// The smaller region that the frame will get if the allocation keeps out of

@@ -26,6 +26,19 @@ public:
   }
 
   uint64_t unionOver(Span Points) const {
+    // Most spans are this short, and need no loop.
+    if (Point Last = Points.End - 1; Last - Points.Begin < 4) {
+      Point Twice = Points.Begin + Last;
+      return Masks[Points.Begin] | Masks[Twice / 2] | Masks[(Twice + 1) / 2] |
+             Masks[Last];
+    }
+    return unionOverLong(Points);
+  }
+
+private:
+  static constexpr Point ChunkSize = 32;
+
+  uint64_t unionOverLong(Span Points) const {
     if (Points.End - Points.Begin < 2 * ChunkSize)
       return scan(Points.Begin, Points.End);
     Point First = Points.Begin / ChunkSize + 1, End = Points.End / ChunkSize;
@@ -39,9 +52,6 @@ public:
     }
     return Bits;
   }
-
-private:
-  static constexpr Point ChunkSize = 64;
 
   struct Chunk {
     uint64_t Bits = 0;

@@ -89,6 +89,7 @@ struct ValueSummary {
   ColorMask Allowed = 0;
   /// Its pieces' spans, merged.
   uint32_t FirstSpan = 0, EndSpan = 0;
+  LinkId FirstLink = 0, EndLink = 0;
   uint32_t Length = 0;
   Price Weight = 0;
   /// About what it costs to keep it in memory between all its operands.
@@ -135,6 +136,9 @@ struct PieceGraph {
   llvm::ArrayRef<LinkId> linksOf(const Piece &Part) const {
     return {LinksByPiece.data() + Part.FirstLink,
             LinksByPiece.data() + Part.EndLink};
+  }
+  llvm::ArrayRef<Link> linksOf(const ValueSummary &Whole) const {
+    return {Links.data() + Whole.FirstLink, Links.data() + Whole.EndLink};
   }
   const ClassColors &classColorsOf(ValueId Id) const {
     return ColorsOfClass[Input.Values[Id].Class];

@@ -17,19 +17,22 @@ public:
   PieceGraphBuilder(PieceGraph &Graph, Confinement Confined)
       : Graph(Graph), Input(Graph.Input), Frame(Graph.Frame),
         Confined(Confined), Costs(Input), Fixed(Input, Frame),
-        Cutter(Input, Fixed, Confined) {}
+        Prices(priceBlocks()),
+        Cutter(Input, Fixed, Tracts(Input, Frame, Fixed, Prices), Confined) {}
 
   void build();
 
 private:
   void addClassColors();
-  void priceBlocksAndFrame();
+  std::vector<BlockPrices> priceBlocks() const;
+  void priceFrame();
   void addValue(ValueId Id);
-  void addPieces(ValueId Id, Fragments &Cut);
+  void addPieces(ValueId Id, const Fragments &Cut);
+  void keepFromSlot(Piece &Part, const Fragments::Fragment &Fragment) const;
   void addOperand(const Value &TheValue, OperandId Id, PieceId Owner);
   Price foldPrice(const Value &TheValue, const Operand &Use) const;
   void addLinks(const Value &TheValue, const Fragments &Cut, PieceId First);
-  void addSummary(ValueId Id, const Fragments &Cut);
+  void addSummary(ValueId Id);
   void addGapGroups(ValueId Id);
   void addFoldConflicts();
   void addAffinity(const CopyEnd &Own, const CopyEnd &Other);
@@ -53,17 +56,23 @@ private:
   Confinement Confined;
   CostModel Costs;
   FixedInterference Fixed;
-  ValueCutter Cutter;
   std::vector<BlockPrices> Prices;
+  ValueCutter Cutter;
   /// Operands whose piece is nothing but the operand.
-  std::vector<bool> IsAlone;
-  std::vector<PieceId> PieceOfFragment;
-  std::vector<PieceId> Pending;
+  std::vector<uint8_t> IsAlone;
+  // The value at hand.
+  llvm::SmallVector<PieceId, 64> PieceOfFragment, Pending;
+  struct Stretch {
+    Span Points;
+    PieceId Owner;
+  };
+  /// Its pieces' spans, in program order.
+  llvm::SmallVector<Stretch, 64> Stretches;
 };
 
 void PieceGraphBuilder::build() {
   addClassColors();
-  priceBlocksAndFrame();
+  priceFrame();
   // Unused room costs nothing, while growing leaves a hole in the heap.
   size_t Estimate = 3 * Input.Operands.size() + 2 * Cutter.blocksToCut();
   Graph.Pieces.reserve(Estimate);
@@ -72,6 +81,10 @@ void PieceGraphBuilder::build() {
   Graph.LinksByPiece.reserve(2 * Estimate);
   Graph.PieceOfOperand.resize(Input.Operands.size());
   IsAlone.resize(Input.Operands.size());
+  Graph.Summaries.reserve(Input.Values.size());
+  Graph.Affinities.reserve(2 * Input.Copies.size());
+  Graph.GapGroups.reserve(Input.Operands.size());
+  Graph.FirstPiece.reserve(Input.Values.size() + 1);
   Graph.FirstPiece.push_back(0);
   for (ValueId Id = 0; Id < Input.Values.size(); ++Id)
     addValue(Id);
@@ -85,6 +98,7 @@ void PieceGraphBuilder::build() {
 }
 
 void PieceGraphBuilder::addClassColors() {
+  Graph.ColorsOfClass.reserve(Input.Classes.size());
   for (const RegisterClass &Class : Input.Classes) {
     ClassColors &Colors = Graph.ColorsOfClass.emplace_back();
     Colors.Class = &Class;
@@ -97,14 +111,20 @@ void PieceGraphBuilder::addClassColors() {
   }
 }
 
-void PieceGraphBuilder::priceBlocksAndFrame() {
+std::vector<BlockPrices> PieceGraphBuilder::priceBlocks() const {
+  std::vector<BlockPrices> Result;
+  Result.reserve(Input.Blocks.size());
   for (auto [Id, Each] : llvm::enumerate(Input.Blocks)) {
-    BlockPrices &Here = Prices.emplace_back(Costs.pricesAt(Each.Frequency));
+    BlockPrices &Here = Result.emplace_back(Costs.pricesAt(Each.Frequency));
     if (!Frame.contains(Id))
       for (Price *Access : {&Here.Store, &Here.Reload, &Here.FoldedRead,
                             &Here.FoldedWrite, &Here.FoldedUpdate})
         *Access += OutsideFrame;
   }
+  return Result;
+}
+
+void PieceGraphBuilder::priceFrame() {
   BlockPrices AtPrologue = Costs.pricesAt(Frame.Frequency);
   Graph.SavePrice = AtPrologue.Store + AtPrologue.Reload;
   for (const Bank &Each : Input.Banks) {
@@ -118,7 +138,7 @@ void PieceGraphBuilder::priceBlocksAndFrame() {
 
 void PieceGraphBuilder::addValue(ValueId Id) {
   const Value &TheValue = Input.Values[Id];
-  Fragments &Cut = Cutter.cut(Id);
+  const Fragments &Cut = Cutter.cut(Id);
   PieceId First = Graph.Pieces.size();
   addPieces(Id, Cut);
   Graph.FirstPiece.push_back(Graph.Pieces.size());
@@ -128,11 +148,13 @@ void PieceGraphBuilder::addValue(ValueId Id) {
   addLinks(TheValue, Cut, First);
   Fixed.restrict(Id, llvm::MutableArrayRef(Graph.Pieces).drop_front(First),
                  Graph);
-  addSummary(Id, Cut);
+  addSummary(Id);
 }
 
-void PieceGraphBuilder::addSummary(ValueId Id, const Fragments &Cut) {
+void PieceGraphBuilder::addSummary(ValueId Id) {
   ValueSummary &Whole = Graph.Summaries.emplace_back();
+  Whole.FirstLink = Id ? Graph.Summaries[Id - 1].EndLink : 0;
+  Whole.EndLink = Graph.Links.size();
   Whole.Allowed = ~ColorMask{0};
   for (PieceId Each : Graph.piecesOf(Id)) {
     const Piece &Part = Graph.Pieces[Each];
@@ -141,7 +163,7 @@ void PieceGraphBuilder::addSummary(ValueId Id, const Fragments &Cut) {
     Whole.CrossesClobber |= Part.CrossesClobber;
   }
   Whole.FirstSpan = Graph.Spans.size();
-  for (const Fragments::Fragment &Part : Cut.Parts) {
+  for (const Stretch &Part : Stretches) {
     Whole.Length += Part.Points.End - Part.Points.Begin;
     if (Graph.Spans.size() > Whole.FirstSpan &&
         Graph.Spans.back().End == Part.Points.Begin)
@@ -152,36 +174,31 @@ void PieceGraphBuilder::addSummary(ValueId Id, const Fragments &Cut) {
   Whole.EndSpan = Graph.Spans.size();
 }
 
-void PieceGraphBuilder::addPieces(ValueId Id, Fragments &Cut) {
+void PieceGraphBuilder::addPieces(ValueId Id, const Fragments &Cut) {
   const ClassColors &Colors = Graph.classColorsOf(Id);
   PieceId First = Graph.Pieces.size();
-  PieceOfFragment.resize(Cut.Parts.size());
-  for (uint32_t Leader : Cut.FlowOrder) {
-    PieceOfFragment[Leader] = Graph.Pieces.size();
-    Piece &Part = Graph.Pieces.emplace_back();
-    Part.Value = Id;
-    Part.Allowed = Colors.Colors;
-    Part.Bank = Colors.Class->Bank;
-  }
-  for (uint32_t Index = 0; Index < Cut.Parts.size(); ++Index) {
-    PieceOfFragment[Index] = PieceOfFragment[Cut.leaderOf(Index)];
-    Piece &Part = Graph.Pieces[PieceOfFragment[Index]];
-    Part.Weight = std::max(Part.Weight, Prices[Cut.Parts[Index].Block].Copy);
-    ++Part.EndSpan;
-    // Between two frames, a slot loses what it held.
-    if (Input.CanPlaceFrameFreely && !Frame.contains(Cut.Parts[Index].Block) &&
-        Input.Values[Id].Rematerialize == Remat::Never) {
-      Part.Writes = true;
-      if (!Part.needsRegister()) {
-        Part.MemoryPrice = OutsideFrame;
-        Part.MemoryCost = static_cast<Cost>(OutsideFrame);
-      }
+  Piece Blank;
+  Blank.Value = Id;
+  Blank.Allowed = Colors.Colors;
+  Blank.Bank = Colors.Class->Bank;
+  Graph.Pieces.resize(First + Cut.FlowOrder.size(), Blank);
+  PieceOfFragment.resize_for_overwrite(Cut.Parts.size());
+  for (auto [Index, Leader] : llvm::enumerate(Cut.FlowOrder))
+    PieceOfFragment[Leader] = First + Index;
+  Stretches.clear();
+  for (auto [Index, Fragment] : llvm::enumerate(Cut.Parts)) {
+    PieceId Owner = PieceOfFragment[Index] = PieceOfFragment[Fragment.Parent];
+    Piece &Part = Graph.Pieces[Owner];
+    Part.Weight = std::max(Part.Weight, Prices[Fragment.Block].Copy);
+    if (Index && Stretches.back().Owner == Owner &&
+        Stretches.back().Points.End == Fragment.Points.Begin) {
+      Stretches.back().Points.End = Fragment.Points.End;
+    } else {
+      Stretches.push_back({Fragment.Points, Owner});
+      ++Part.EndSpan;
     }
-    if (Cut.Parts[Index].IsConfined) {
-      Part.MemoryPrice = Forbidden;
-      // Otherwise a link between two such pieces could call for a store.
-      Part.Writes = Confined == Confinement::AnyRegister;
-    }
+    if (Fragment.IsConfined || !Frame.contains(Fragment.Block))
+      keepFromSlot(Part, Fragment);
   }
   uint32_t Next = Graph.Spans.size();
   for (Piece &Part : llvm::drop_begin(Graph.Pieces, First)) {
@@ -189,8 +206,26 @@ void PieceGraphBuilder::addPieces(ValueId Id, Fragments &Cut) {
     Next += std::exchange(Part.EndSpan, Next);
   }
   Graph.Spans.resize(Next);
-  for (auto [Fragment, Owner] : llvm::zip(Cut.Parts, PieceOfFragment))
-    Graph.Spans[Graph.Pieces[Owner].EndSpan++] = Fragment.Points;
+  for (auto [Points, Owner] : Stretches)
+    Graph.Spans[Graph.Pieces[Owner].EndSpan++] = Points;
+}
+
+void PieceGraphBuilder::keepFromSlot(
+    Piece &Part, const Fragments::Fragment &Fragment) const {
+  // Between two frames, a slot loses what it held.
+  if (Input.CanPlaceFrameFreely && !Frame.contains(Fragment.Block) &&
+      Input.Values[Part.Value].Rematerialize == Remat::Never) {
+    Part.Writes = true;
+    if (!Part.needsRegister()) {
+      Part.MemoryPrice = OutsideFrame;
+      Part.MemoryCost = static_cast<Cost>(OutsideFrame);
+    }
+  }
+  if (Fragment.IsConfined) {
+    Part.MemoryPrice = Forbidden;
+    // Otherwise a link between two such pieces could call for a store.
+    Part.Writes = Confined == Confinement::AnyRegister;
+  }
 }
 
 Price PieceGraphBuilder::foldPrice(const Value &TheValue,

@@ -16,10 +16,16 @@ void Fragments::join(uint32_t A, uint32_t B) {
   Parts[std::max(A, B)].Parent = std::min(A, B);
 }
 
+void Fragments::flatten() {
+  for (Fragment &Each : Parts)
+    Each.Parent = Parts[Each.Parent].Parent;
+}
+
 ValueCutter::ValueCutter(const Problem &Input, const FixedInterference &Fixed,
-                         Confinement Confined)
-    : Input(Input), Fixed(Fixed), Bans(Input), Confined(Confined),
-      IsCoarse(Input.Values.size()), EntryFragment(Input.Blocks.size(), NoId) {
+                         Tracts Areas, Confinement Confined)
+    : Input(Input), Fixed(Fixed), Areas(std::move(Areas)), Bans(Input),
+      Confined(Confined), IsCoarse(Input.Values.size()),
+      EntryFragment(Input.Blocks.size(), NoId) {
   BlockAt.reserve(Input.positionCount());
   for (auto [Id, Each] : llvm::enumerate(Input.Blocks))
     BlockAt.resize(Each.Exit + 1, Id);
@@ -79,7 +85,7 @@ void ValueCutter::chooseCoarseValues() {
   }
 }
 
-Fragments &ValueCutter::cut(ValueId Id) {
+const Fragments &ValueCutter::cut(ValueId Id) {
   const Value &TheValue = Input.Values[Id];
   Result.Parts.clear();
   Result.Cuts.clear();
@@ -88,8 +94,14 @@ Fragments &ValueCutter::cut(ValueId Id) {
   NextOperand = TheValue.FirstOperand;
   IsPinned = LiveBlocks.size() > 1 && isPinned(TheValue);
   ConfinedValue = Bans.confines(TheValue) ? &TheValue : nullptr;
+  bool UsesTracts = LiveBlocks.size() >= Tracts::LeastBlocks && !IsPinned &&
+                    !ConfinedValue && !IsCoarse[Id];
+  if (UsesTracts)
+    for (OperandId Each : llvm::seq(TheValue.FirstOperand, TheValue.EndOperand))
+      Areas.visit(Id, BlockAt[Input.Operands[Each].At]);
   for (LiveBlock &Live : LiveBlocks)
-    cutBlock(Live, TheValue, IsCoarse[Id]);
+    if (!UsesTracts || !passThrough(Live, Id))
+      cutBlock(Live, TheValue, IsCoarse[Id]);
   joinEdges(IsCoarse[Id]);
   joinPinnedReads(TheValue);
   if (ConfinedValue)
@@ -147,7 +159,7 @@ Position ValueCutter::lastMovePosition(const Block &TheBlock,
   return TheBlock.Exit;
 }
 
-uint32_t ValueCutter::append(Point End) {
+inline uint32_t ValueCutter::append(Point End) {
   assert(Cursor < End && "a fragment is empty");
   uint32_t Index = Result.Parts.size();
   Result.Parts.push_back({{Cursor, End}, CurrentBlock, Index});
@@ -250,6 +262,27 @@ void ValueCutter::cutBlock(LiveBlock &Live, const Value &TheValue,
     Result.OfOperand.push_back(Open);
 }
 
+/// Returns false, having done nothing, unless a tract spares the block a cut.
+bool ValueCutter::passThrough(LiveBlock &Live, ValueId Id) {
+  bool CutsEntry = Areas.cutsEntry(Id, Live.Id);
+  bool CutsExit = Areas.cutsExit(Id, Live.Id);
+  if ((CutsEntry && CutsExit) || !Live.LiveIn || !Live.LiveOut)
+    return false;
+  const Block &TheBlock = Input.Blocks[Live.Id];
+  Span Whole = TheBlock.span();
+  CurrentBlock = Live.Id;
+  Open = NoId;
+  Cursor = Whole.Begin;
+  Point Last = readPoint(lastMovePosition(TheBlock, /*Coarse=*/false));
+  EntryFragment[Live.Id] = append(CutsEntry  ? Cursor + 2
+                                  : CutsExit ? Last
+                                             : Whole.End);
+  if (Cursor < Whole.End)
+    append(Whole.End);
+  Live.ExitFragment = Open;
+  return true;
+}
+
 // No edge is split, so both ends of an edge must agree.
 void ValueCutter::joinEdges(bool Coarse) {
   if (!Coarse) {
@@ -342,20 +375,21 @@ void ValueCutter::joinAcrossBans(const Value &TheValue) {
 // sooner in reverse post-order than in the order of the layout.
 void ValueCutter::orderByFlow() {
   uint32_t Count = Result.Parts.size();
-  std::vector<uint32_t> &Order = Result.FlowOrder;
+  llvm::SmallVectorImpl<uint32_t> &Order = Result.FlowOrder;
   Order.clear();
   if (LiveBlocks.size() == 1 && !LiveBlocks.front().LiveOut && !ConfinedValue) {
     llvm::append_range(Order, llvm::seq(Count));
     return;
   }
+  Result.flatten();
+  auto LeaderOf = [&](uint32_t Index) { return Result.Parts[Index].Parent; };
   FirstCut.assign(Count, NoId);
-  NextCut.clear();
+  NextCut.resize_for_overwrite(Result.Cuts.size());
   for (auto [Index, Each] : llvm::enumerate(Result.Cuts))
-    NextCut.push_back(
-        std::exchange(FirstCut[Result.leaderOf(Each.From)], Index));
+    NextCut[Index] = std::exchange(FirstCut[LeaderOf(Each.From)], Index);
   IsVisited.assign(Count, false);
   auto Visit = [&](uint32_t Fragment) {
-    uint32_t Leader = Result.leaderOf(Fragment);
+    uint32_t Leader = LeaderOf(Fragment);
     if (!IsVisited[Leader])
       Path.push_back(Leader);
     IsVisited[Leader] = true;

@@ -1,8 +1,8 @@
 #ifndef DLHYBRID_LIB_ALLOCATOR_PIECES_VALUECUTTER_H
 #define DLHYBRID_LIB_ALLOCATOR_PIECES_VALUECUTTER_H
 
-#include "Pieces/FixedInterference.h"
 #include "Pieces/SpillBans.h"
+#include "Pieces/Tracts.h"
 
 namespace dlhybrid {
 
@@ -23,23 +23,26 @@ struct Fragments {
 
   uint32_t leaderOf(uint32_t Index);
   void join(uint32_t A, uint32_t B);
+  /// Makes each fragment's parent its leader.
+  void flatten();
 
-  /// In program order. A leader comes before its followers.
-  std::vector<Fragment> Parts;
-  std::vector<Cut> Cuts;
+  /// In program order. A leader comes before its followers, and in the end is
+  /// their parent.
+  llvm::SmallVector<Fragment, 64> Parts;
+  llvm::SmallVector<Cut, 64> Cuts;
   /// The fragment of each of the value's operands.
-  std::vector<uint32_t> OfOperand;
+  llvm::SmallVector<uint32_t, 32> OfOperand;
   /// The leaders, each before those that it flows into, apart from loops.
-  std::vector<uint32_t> FlowOrder;
+  llvm::SmallVector<uint32_t, 64> FlowOrder;
 };
 
 /// Chooses where a value may move.
 class ValueCutter {
 public:
   ValueCutter(const Problem &Input, const FixedInterference &Fixed,
-              Confinement Confined);
+              Tracts Areas, Confinement Confined);
 
-  Fragments &cut(ValueId Id);
+  const Fragments &cut(ValueId Id);
 
   BlockId blockOf(Position At) const { return BlockAt[At]; }
   /// About the most blocks that all values together are cut in.
@@ -57,6 +60,7 @@ private:
   void findLiveBlocks(const Value &TheValue, bool Coarse);
   Position lastMovePosition(const Block &TheBlock, bool Coarse) const;
   void cutBlock(LiveBlock &Live, const Value &TheValue, bool Coarse);
+  bool passThrough(LiveBlock &Live, ValueId Id);
   void cutOperand(const Operand &TheOperand);
   void cutGap(Point End);
   void cutConfinedGap(Point End);
@@ -69,6 +73,7 @@ private:
 
   const Problem &Input;
   const FixedInterference &Fixed;
+  Tracts Areas;
   SpillBans Bans;
   Confinement Confined;
   std::vector<BlockId> BlockAt;
@@ -78,13 +83,13 @@ private:
 
   // The value at hand.
   Fragments Result;
-  std::vector<LiveBlock> LiveBlocks;
+  llvm::SmallVector<LiveBlock, 32> LiveBlocks;
   std::vector<Span> SkippedSpans;
   /// Per block: NoId unless the value is live into it.
   std::vector<uint32_t> EntryFragment;
   /// Each leader's cuts, as linked lists, and the path of a search along them.
-  std::vector<uint32_t> FirstCut, NextCut, Path;
-  std::vector<bool> IsVisited;
+  llvm::SmallVector<uint32_t, 64> FirstCut, NextCut, Path;
+  llvm::SmallVector<bool, 64> IsVisited;
   bool IsPinned = false;
   /// Null unless the value is ever without its slot.
   const Value *ConfinedValue = nullptr;

@@ -1,100 +1,177 @@
 #include "Placement/Assignment.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 using namespace dlhybrid;
 
 Assignment::Assignment(const PieceGraph &Graph)
-    : Graph(Graph), PointCount(readPoint(Graph.Input.positionCount())),
-      Places(Graph.Pieces.size()), ValueCosts(Graph.Input.Values.size()),
-      PiecesInMemory(Graph.Input.Values.size()) {
-  for (const Bank &Each : Graph.Input.Banks) {
-    BankState &State = Banks.emplace_back();
-    State.Busy = MaskTimeline(PointCount);
-    State.Holders.reset(new PieceId[Each.LaneNames.size() * PointCount]);
+    : Graph(Graph), Places(Graph.Pieces.size()),
+      ValueCosts(Graph.Input.Values.size()),
+      PiecesInMemory(Graph.Input.Values.size()), IsUndone(Places.size()) {
+  Banks.reserve(Graph.Input.Banks.size());
+  for (const Bank &Each : Graph.Input.Banks)
+    Banks.push_back({Occupancy(Each.LaneNames.size(),
+                               readPoint(Graph.Input.positionCount()))});
+}
+
+inline void Assignment::charge(ValueId Id, Cost Change) {
+  ValueCosts[Id] += Change;
+  if (IsRecording)
+    Charges.emplace_back(Id, Change);
+}
+
+inline void Assignment::chargeOwn(ValueId Id, Cost Change) {
+  CodeCost += Change;
+  charge(Id, Change);
+}
+
+/// Returns what the copies cost, having charged it to their other sides.
+inline Cost Assignment::chargeCopies(const Piece &Part, Place At, int Sign) {
+  Cost Total = 0;
+  for (uint32_t Next = Part.Affinity; Next != NoId;) {
+    const Affinity &Copy = Graph.Affinities[Next];
+    Cost Own = costOfCopy(Copy, At);
+    if (Own && Copy.Partner != NoId)
+      charge(Graph.Pieces[Copy.Partner].Value, Sign * Own);
+    Total += Own;
+    Next = Copy.Next;
   }
+  return Total;
+}
+
+inline void Assignment::occupy(PieceId Id, Color Which) {
+  const Piece &Part = Graph.Pieces[Id];
+  if (Which == InMemory)
+    return countMemoryPiece(Part.Value, 1);
+  BankState &State = Banks[Part.Bank];
+  LaneMask Lanes = Graph.classColorsOf(Part.Value).lanesOf(Which);
+  State.Used |= Lanes;
+  for (unsigned Lane : BitsOf(Lanes)) {
+    for (Span Points : Graph.spansOf(Part)) {
+      State.Holders.take(Lane, Points, Id);
+      Work += (Points.End - Points.Begin) / 256;
+    }
+    ++State.PiecesInLane[Lane];
+  }
+}
+
+inline void Assignment::release(PieceId Id, Color Which) {
+  const Piece &Part = Graph.Pieces[Id];
+  if (Which == InMemory)
+    return countMemoryPiece(Part.Value, -1);
+  BankState &State = Banks[Part.Bank];
+  for (unsigned Lane : BitsOf(Graph.classColorsOf(Part.Value).lanesOf(Which))) {
+    for (Span Points : Graph.spansOf(Part))
+      State.Holders.leave(Lane, Points);
+    State.Used ^= LaneMask{--State.PiecesInLane[Lane] == 0} << Lane;
+  }
+}
+
+/// This and lift() return the piece's own cost, and leave its links to the
+/// caller.
+inline Cost Assignment::put(PieceId Id, Place To) {
+  const Piece &Part = Graph.Pieces[Id];
+  assert(!Places[Id].isPlaced() && "the piece has a place");
+  assert((To.isRegister() || !Part.needsRegister()) &&
+         "the piece needs a register");
+  assert((!To.isRegister() || (Part.Allowed & bitAt(To.Where))) &&
+         "the register is not allowed");
+  if (IsRecording)
+    Journal.emplace_back(Id, Place());
+  Cost Own = To.isRegister() ? static_cast<Cost>(Part.RegisterPrice) +
+                                   chargeCopies(Part, To, 1)
+                             : Part.MemoryCost;
+  Places[Id] = To;
+  occupy(Id, To.Where);
+  return Own;
+}
+
+inline Cost Assignment::lift(PieceId Id) {
+  const Piece &Part = Graph.Pieces[Id];
+  Place From = std::exchange(Places[Id], Place());
+  if (IsRecording)
+    Journal.emplace_back(Id, From);
+  release(Id, From.Where);
+  return From.isRegister() ? static_cast<Cost>(Part.RegisterPrice) +
+                                 chargeCopies(Part, From, -1)
+                           : Part.MemoryCost;
+}
+
+inline Cost Assignment::costOfLinks(PieceId Id) const {
+  const Piece &Part = Graph.Pieces[Id];
+  Cost Total = 0;
+  for (LinkId Index : Graph.linksOf(Part)) {
+    const Link &Joint = Graph.Links[Index];
+    Total += costOfLink(Joint, Places[Joint.From], Places[Joint.To]);
+  }
+  Work += 1 + (Part.EndLink - Part.FirstLink) / 4;
+  return Total;
 }
 
 void Assignment::set(PieceId Id, Place To) {
   if (Places[Id] == To)
     return;
-  assert((To.Where != InMemory || !Graph.Pieces[Id].needsRegister()) &&
-         "the piece needs a register");
-  assert((!To.isRegister() || (Graph.Pieces[Id].Allowed & bitAt(To.Where))) &&
-         "the register is not allowed");
-  if (IsRecording)
-    Journal.emplace_back(Id, Places[Id]);
-  apply(Id, To);
+  Cost Change = 0;
+  if (Places[Id].isPlaced()) {
+    Change -= costOfLinks(Id);
+    Change -= lift(Id);
+  }
+  if (To.isPlaced()) {
+    Change += put(Id, To);
+    Change += costOfLinks(Id);
+  }
+  chargeOwn(Graph.Pieces[Id].Value, Change);
+}
+
+// By then the value's cost has lost its copies to itself, which counted twice.
+void Assignment::ripValue(ValueId Id) {
+  for (PieceId Each : Graph.piecesOf(Id))
+    if (Places[Each].isPlaced()) {
+      lift(Each);
+      ++Work;
+    }
+  chargeOwn(Id, -ValueCosts[Id]);
 }
 
 void Assignment::setValue(ValueId Id, Place To) {
-  for (PieceId Each : Graph.piecesOf(Id))
-    set(Each, To);
-}
-
-void Assignment::apply(PieceId Id, Place To) {
-  const Piece &Part = Graph.Pieces[Id];
-  Place From = Places[Id];
-  Cost Change = costOfPiece(Id, To) - costOfPiece(Id, From);
-  for (uint32_t Next = Part.Affinity; Next != NoId;) {
-    const Affinity &Copy = Graph.Affinities[Next];
-    if (Copy.Partner != NoId)
-      ValueCosts[Graph.Pieces[Copy.Partner].Value] +=
-          costOfCopy(Copy, To) - costOfCopy(Copy, From);
-    Next = Copy.Next;
-  }
-  for (LinkId Index : Graph.linksOf(Part)) {
-    const Link &Joint = Graph.Links[Index];
-    Place Other = Places[Joint.other(Id)];
-    if (!Other.isPlaced())
-      continue;
-    Change +=
-        Joint.From == Id
-            ? costOfLink(Joint, To, Other) - costOfLink(Joint, From, Other)
-            : costOfLink(Joint, Other, To) - costOfLink(Joint, Other, From);
-  }
-  CodeCost += Change;
-  ValueCosts[Part.Value] += Change;
-  Work += 1 + (Part.EndLink - Part.FirstLink) / 4;
-
-  Places[Id] = To;
-  if (From.Where == To.Where)
+  ripValue(Id);
+  if (!To.isPlaced())
     return;
-  if (From.isRegister())
-    release(Id, From.Where);
-  else if (From.Where == InMemory)
-    countMemoryPiece(Part.Value, -1);
-  if (To.isRegister())
-    occupy(Id, To.Where);
-  else if (To.Where == InMemory)
-    countMemoryPiece(Part.Value, 1);
+  Cost Change = 0;
+  for (PieceId Each : Graph.piecesOf(Id))
+    Change += put(Each, To);
+  Work += Graph.pieceCount(Id);
+  chargeOwn(Id, Change);
 }
 
-void Assignment::occupy(PieceId Id, Color Which) {
-  const Piece &Part = Graph.Pieces[Id];
-  BankState &State = Banks[Part.Bank];
-  LaneMask Lanes = Graph.classColorsOf(Part.Value).lanesOf(Which);
-  for (Span Points : Graph.spansOf(Part)) {
-    assert(!(State.Busy.unionOver(Points) & Lanes) && "the lane is taken");
-    State.Busy.add(Points, Lanes);
-    for (unsigned Lane : BitsOf(Lanes)) {
-      PieceId *Holders = &State.Holders[Lane * PointCount];
-      std::fill(Holders + Points.Begin, Holders + Points.End, Id);
+void Assignment::rip(llvm::ArrayRef<PieceId> Pieces) {
+  ValueId Owner = Graph.Pieces[Pieces.front()].Value;
+  if (Pieces.size() == Graph.pieceCount(Owner))
+    return ripValue(Owner);
+  Cost Change = 0;
+  for (PieceId Id : Pieces)
+    if (Places[Id].isPlaced()) {
+      Change -= costOfLinks(Id);
+      Change -= lift(Id);
     }
-    Work += (Points.End - Points.Begin) / 32;
-  }
-  for (unsigned Lane : BitsOf(Lanes))
-    ++State.PiecesInLane[Lane];
-  State.Used |= Lanes;
+  chargeOwn(Owner, Change);
 }
 
-void Assignment::release(PieceId Id, Color Which) {
-  const Piece &Part = Graph.Pieces[Id];
-  BankState &State = Banks[Part.Bank];
-  LaneMask Lanes = Graph.classColorsOf(Part.Value).lanesOf(Which);
-  for (Span Points : Graph.spansOf(Part))
-    State.Busy.remove(Points, Lanes);
-  for (unsigned Lane : BitsOf(Lanes))
-    if (--State.PiecesInLane[Lane] == 0)
-      State.Used &= ~bitAt(Lane);
+void Assignment::fill(llvm::ArrayRef<PieceId> Pieces,
+                      llvm::ArrayRef<Place> To) {
+  ValueId Owner = Graph.Pieces[Pieces.front()].Value;
+  bool IsWhole = Pieces.size() == Graph.pieceCount(Owner);
+  Cost Change = 0;
+  for (auto [Id, At] : llvm::zip_equal(Pieces, To)) {
+    Change += put(Id, At);
+    Change += IsWhole ? 0 : costOfLinks(Id);
+  }
+  if (IsWhole) {
+    for (const Link &Joint : Graph.linksOf(Graph.Summaries[Owner]))
+      Change += costOfLink(Joint, Places[Joint.From], Places[Joint.To]);
+    Work += Pieces.size();
+  }
+  chargeOwn(Owner, Change);
 }
 
 void Assignment::countMemoryPiece(ValueId Id, int Change) {
@@ -146,17 +223,6 @@ Cost Assignment::costOfPiece(PieceId Id, Place At) const {
   return Total;
 }
 
-LaneMask Assignment::busyLanes(unsigned BankIndex,
-                               llvm::ArrayRef<Span> Spans) const {
-  LaneMask Lanes = 0;
-  for (Span Points : Spans) {
-    Lanes |= Banks[BankIndex].Busy.unionOver(Points);
-    Work += (Points.End - Points.Begin) / 1024;
-  }
-  Work += Spans.size() / 4;
-  return Lanes;
-}
-
 ColorMask Assignment::freeColorsOfValue(ValueId Id) const {
   const ValueSummary &Whole = Graph.Summaries[Id];
   const ClassColors &Colors = Graph.classColorsOf(Id);
@@ -185,18 +251,40 @@ Cost Assignment::costOfSaving(unsigned BankIndex, int MoreLanes) const {
          frameCost(BankIndex, 0, SlotCount);
 }
 
-size_t Assignment::checkpoint() {
+Assignment::Checkpoint Assignment::checkpoint() {
   IsRecording = true;
-  return Journal.size();
+  return {Journal.size(), Charges.size(), CodeCost};
 }
 
-void Assignment::rollBack(size_t Checkpoint) {
-  assert(Checkpoint <= Journal.size() && "the edits were committed");
-  for (; Journal.size() > Checkpoint; Journal.pop_back())
-    apply(Journal.back().first, Journal.back().second);
+// Most pieces that were ripped up have gone back to where they were.
+void Assignment::rollBack(Checkpoint Mark) {
+  assert(Mark.Edits <= Journal.size() && "the edits were committed");
+  Work += (Journal.size() - Mark.Edits) / 2;
+  Undone.clear();
+  for (; Journal.size() > Mark.Edits; Journal.pop_back()) {
+    auto [Id, Before] = Journal.back();
+    if (!std::exchange(IsUndone[Id], true))
+      Undone.emplace_back(Id, Places[Id]);
+    Places[Id] = Before;
+  }
+  llvm::erase_if(Undone, [&](std::pair<PieceId, Place> Each) {
+    auto [Id, Left] = Each;
+    IsUndone[Id] = false;
+    if (Left.Where == Places[Id].Where)
+      return true;
+    if (Left.isPlaced())
+      release(Id, Left.Where);
+    return !Places[Id].isPlaced();
+  });
+  for (auto [Id, Left] : Undone)
+    occupy(Id, Places[Id].Where);
+  for (; Charges.size() > Mark.Charges; Charges.pop_back())
+    ValueCosts[Charges.back().first] -= Charges.back().second;
+  CodeCost = Mark.CodeCost;
 }
 
 void Assignment::commit() {
   Journal.clear();
+  Charges.clear();
   IsRecording = false;
 }

@@ -1,10 +1,8 @@
 #ifndef DLHYBRID_LIB_ALLOCATOR_PLACEMENT_ASSIGNMENT_H
 #define DLHYBRID_LIB_ALLOCATOR_PLACEMENT_ASSIGNMENT_H
 
-#include "Pieces/MaskTimeline.h"
+#include "Placement/Occupancy.h"
 #include "Placement/Place.h"
-
-#include <memory>
 
 namespace dlhybrid {
 
@@ -20,7 +18,12 @@ public:
   Place placeOf(PieceId Id) const { return Places[Id]; }
   const std::vector<Place> &places() const { return Places; }
   void set(PieceId Id, Place To);
+  /// Puts all of a value in one place, or in none.
   void setValue(ValueId Id, Place To);
+  /// The pieces are of one value, and sorted.
+  void rip(llvm::ArrayRef<PieceId> Pieces);
+  /// The same for pieces that are unplaced.
+  void fill(llvm::ArrayRef<PieceId> Pieces, llvm::ArrayRef<Place> To);
 
   /// The cost of all that is placed, with the frame.
   Cost total() const { return totalWithSlots(SlotCount); }
@@ -35,7 +38,10 @@ public:
   /// The colors with which a piece's first copy vanishes.
   ColorMask wantedColors(const Piece &Part) const;
 
-  LaneMask busyLanes(unsigned BankIndex, llvm::ArrayRef<Span> Spans) const;
+  LaneMask busyLanes(unsigned BankIndex, llvm::ArrayRef<Span> Spans) const {
+    Work += Spans.size() / 4 + (Spans.back().End - Spans.front().Begin) / 1024;
+    return Banks[BankIndex].Holders.busyLanes(Spans);
+  }
   ColorMask freeColors(const Piece &Part) const {
     return Part.Allowed &
            ~Graph.classColorsOf(Part.Value)
@@ -53,7 +59,14 @@ public:
   /// may see a piece more than once.
   template <typename Visitor>
   bool forEachHolder(unsigned BankIndex, unsigned Lane, Span Points,
-                     Visitor Visit) const;
+                     Visitor Visit) const {
+    Work += 1 + (Points.End - Points.Begin) / 64;
+    return Banks[BankIndex].Holders.forEachHolder(Lane, Points,
+                                                  [&](PieceId Id) {
+                                                    ++Work;
+                                                    return Visit(Id);
+                                                  });
+  }
 
   /// The callee-saved lanes that nothing uses yet.
   LaneMask unsavedLanes(unsigned BankIndex) const {
@@ -68,9 +81,13 @@ public:
   }
   unsigned slotCount() const { return SlotCount; }
 
+  struct Checkpoint {
+    size_t Edits, Charges;
+    Cost CodeCost;
+  };
   /// Edits are recorded from the first checkpoint until commit().
-  size_t checkpoint();
-  void rollBack(size_t Checkpoint);
+  Checkpoint checkpoint();
+  void rollBack(Checkpoint Mark);
   void commit();
   /// Each recorded edit's piece, and where it was before.
   llvm::ArrayRef<std::pair<PieceId, Place>> edits() const { return Journal; }
@@ -89,57 +106,40 @@ public:
 
 private:
   struct BankState {
-    MaskTimeline Busy;
-    /// By lane, then by point. Meaningful only where Busy says so.
-    std::unique_ptr<PieceId[]> Holders;
+    Occupancy Holders;
     std::array<uint32_t, MaxLanes> PiecesInLane{};
     LaneMask Used = 0;
   };
 
   const char *checkPlace(PieceId Id) const;
   const char *checkBookkeeping() const;
-  void apply(PieceId Id, Place To);
+  void ripValue(ValueId Id);
+  Cost put(PieceId Id, Place To);
+  Cost lift(PieceId Id);
+  Cost chargeCopies(const Piece &Part, Place At, int Sign);
+  Cost costOfLinks(PieceId Id) const;
+  void charge(ValueId Id, Cost Change);
+  void chargeOwn(ValueId Id, Cost Change);
   void occupy(PieceId Id, Color Which);
   void release(PieceId Id, Color Which);
   void countMemoryPiece(ValueId Id, int Change);
   Cost costOfCopy(const Affinity &Copy, Place At) const;
   Cost frameCost(unsigned BankIndex, int MoreLanes, unsigned Slots) const;
 
-  size_t PointCount;
   std::vector<Place> Places;
   std::vector<BankState> Banks;
   std::vector<Cost> ValueCosts;
   std::vector<uint32_t> PiecesInMemory;
   unsigned SlotCount = 0;
   Cost CodeCost = 0;
-  std::vector<std::pair<PieceId, Place>> Journal;
+  llvm::SmallVector<std::pair<PieceId, Place>, 128> Journal;
+  llvm::SmallVector<std::pair<ValueId, Cost>, 32> Charges;
+  /// For rollBack(): the edited pieces, and where each is until then.
+  llvm::SmallVector<std::pair<PieceId, Place>, 64> Undone;
+  std::vector<uint8_t> IsUndone;
   bool IsRecording = false;
   mutable uint64_t Work = 0;
 };
-
-template <typename Visitor>
-bool Assignment::forEachHolder(unsigned BankIndex, unsigned Lane, Span Points,
-                               Visitor Visit) const {
-  const BankState &State = Banks[BankIndex];
-  const PieceId *Holders = &State.Holders[Lane * PointCount];
-  Work += 1 + (Points.End - Points.Begin) / 64;
-  for (Point At = Points.Begin; At < Points.End; ++At) {
-    if (!(State.Busy.at(At) & bitAt(Lane)))
-      continue;
-    PieceId Id = Holders[At];
-    ++Work;
-    if (!Visit(Id))
-      return false;
-    Span First = Graph.Spans[Graph.Pieces[Id].FirstSpan];
-    if (First.Begin <= At && At < First.End)
-      At = First.End - 1;
-    else
-      while (At + 1 < Points.End && (State.Busy.at(At + 1) & bitAt(Lane)) &&
-             Holders[At + 1] == Id)
-        ++At;
-  }
-  return true;
-}
 
 } // namespace dlhybrid
 

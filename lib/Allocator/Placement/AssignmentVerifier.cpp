@@ -22,22 +22,18 @@ const char *Assignment::checkPlace(PieceId Id) const {
         Joint.isInsideInstruction() && Places[Joint.From].Where != At.Where &&
         Joint.To == Id)
       return "it enters a register inside an instruction";
-  const BankState &State = Banks[Part.Bank];
-  for (unsigned Lane :
-       BitsOf(Graph.classColorsOf(Part.Value).lanesOf(At.Where)))
-    for (Span Points : Graph.spansOf(Part))
-      for (Point Each = Points.Begin; Each < Points.End; ++Each)
-        if (!(State.Busy.at(Each) & bitAt(Lane)) ||
-            State.Holders[Lane * PointCount + Each] != Id)
-          return "it does not hold its register";
   return nullptr;
 }
 
 // Placing each piece once, with nothing to undo, must end in the same state.
 const char *Assignment::checkBookkeeping() const {
   Assignment Fresh(Graph);
-  for (auto [Id, At] : llvm::enumerate(Places))
+  for (auto [Id, At] : llvm::enumerate(Places)) {
+    if (At.isRegister() &&
+        !(Fresh.freeColors(Graph.Pieces[Id]) & bitAt(At.Where)))
+      return "two pieces hold one lane";
     Fresh.set(Id, At);
+  }
   if (Fresh.CodeCost != CodeCost || Fresh.ValueCosts != ValueCosts)
     return "the costs have drifted";
   if (Fresh.PiecesInMemory != PiecesInMemory || Fresh.SlotCount != SlotCount)
@@ -45,9 +41,8 @@ const char *Assignment::checkBookkeeping() const {
   for (auto [Right, Own] : llvm::zip(Fresh.Banks, Banks)) {
     if (Right.Used != Own.Used || Right.PiecesInLane != Own.PiecesInLane)
       return "the lanes in use have drifted";
-    for (Point At = 0; At < PointCount; ++At)
-      if (Right.Busy.at(At) != Own.Busy.at(At))
-        return "a lane is busy that nothing holds";
+    if (!(Right.Holders == Own.Holders))
+      return "the holders of the lanes have drifted";
   }
   return nullptr;
 }

@@ -29,8 +29,7 @@ PieceId OperandMatcher::makeRoom(llvm::ArrayRef<PieceId> Pieces,
       break;
     }
   }
-  for (PieceId Id : Pieces)
-    State.set(Id, Place());
+  State.rip(Pieces);
   return Unmatched;
 }
 
@@ -66,7 +65,8 @@ bool OperandMatcher::match(PieceId Id, LaneMask &Taken) {
     if (!StepsLeft)
       break;
     --StepsLeft;
-    size_t Checkpoint = State.checkpoint(), TouchedCount = Touched->size();
+    auto Checkpoint = State.checkpoint();
+    size_t TouchedCount = Touched->size();
     if (!Backtracks)
       Taken |= Colors.lanesOf(Which);
     Path.push_back(Id);

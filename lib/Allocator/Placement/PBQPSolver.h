@@ -1,9 +1,7 @@
 #ifndef DLHYBRID_LIB_ALLOCATOR_PLACEMENT_PBQPSOLVER_H
 #define DLHYBRID_LIB_ALLOCATOR_PLACEMENT_PBQPSOLVER_H
 
-#include "Pieces/CostModel.h"
-
-#include "llvm/ADT/ArrayRef.h"
+#include "Placement/PriceRow.h"
 
 namespace dlhybrid {
 
@@ -15,23 +13,19 @@ namespace dlhybrid {
 /// time. What remains is settled by a few sweeps of min-sum messages.
 class PBQPSolver {
 public:
-  static constexpr unsigned MaxOptions = 8;
-  using Four = float __attribute__((vector_size(16)));
-
-  /// A price for each option of a node. Those past its count mean nothing.
-  union Row {
-    Four Halves[2];
-    Price Items[MaxOptions];
-  };
-  using Table = std::array<Row, MaxOptions>;
-
-  /// Starts on a graph with that many edges.
-  void clear(size_t EdgeCount);
-  void addNode(const Row &Prices, unsigned OptionCount);
-  void addPrices(uint32_t Index, const Row &More);
-  /// The table has a row for each option of Later, the node with the higher
-  /// number.
-  void addEdge(uint32_t Later, uint32_t Earlier, const Table &Prices);
+  /// Starts on a graph of at most that size.
+  void clear(size_t MostNodes, size_t MostEdges);
+  /// An option that the node lacks is Forbidden. Returns the node's number.
+  uint32_t addNode(const PriceRow &Prices) {
+    Nodes[NodeCount] = {Prices};
+    return NodeCount++;
+  }
+  void addPrices(uint32_t Index, const PriceRow &More) {
+    Nodes[Index].Prices += More;
+  }
+  /// The prices of the next edge, with a row for each option of its later node.
+  PriceTable &nextTable() { return Tables[EdgeCount]; }
+  void addEdge(uint32_t Later, uint32_t Earlier);
 
   /// Among equal options it takes the first. Returns the work done.
   uint64_t solve();
@@ -43,8 +37,7 @@ private:
   using HalfId = uint32_t;
 
   struct Node {
-    Row Prices;
-    uint32_t OptionCount;
+    PriceRow Prices;
     uint32_t Degree = 0;
     HalfId First = NoId;
     uint8_t Choice = 0;
@@ -61,28 +54,24 @@ private:
   };
 
   uint32_t neighborAt(HalfId Id) const { return Halves[Id ^ 1].Owner; }
-  Price priceAt(HalfId Id, unsigned Own, unsigned Other) const {
-    const Table &Prices = Tables[Id / 2];
-    return Id % 2 ? Prices[Other].Items[Own] : Prices[Own].Items[Other];
-  }
-  const Table &rowsOfOwner(HalfId Id, Table &Scratch) const;
-  void attach(uint32_t Index);
+  PriceRow pricesBeside(HalfId Id, unsigned Other) const;
+  const PriceTable &rowsOfOwner(HalfId Id, PriceTable &Scratch) const;
+  void attach(HalfId Id, uint32_t Index);
   void detach(HalfId Id);
-  void eliminate(uint32_t Index);
-  void absorb(uint32_t Index, HalfId Id);
+  Step eliminate(uint32_t Index);
   void bridge(uint32_t Index, HalfId ToLater, HalfId ToEarlier);
   void settleCore();
   void sendAll(uint32_t Index, bool Forward);
-  void choose(uint32_t Index, Row Prices);
 
+  /// These only grow, so that a small graph allocates nothing.
   std::vector<Node> Nodes;
   std::vector<Half> Halves;
-  /// Only grows, so that no table is initialized twice.
-  std::vector<Table> Tables;
-  std::vector<uint32_t> Pending, Core;
+  llvm::SmallVector<PriceTable, 0> Tables;
   std::vector<Step> Steps;
+  uint32_t NodeCount = 0, EdgeCount = 0;
+  llvm::SmallVector<uint32_t> Pending, Core;
   /// For each half of the core, the message to its owner.
-  std::vector<Row> Messages;
+  llvm::SmallVector<PriceRow, 0> Messages;
   uint64_t Work = 0;
 };
 

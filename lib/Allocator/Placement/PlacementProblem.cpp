@@ -1,13 +1,9 @@
 #include "Placement/PlacementProblem.h"
+#include "Placement/LinkPrices.h"
 
 #include "llvm/ADT/STLExtras.h"
 
 using namespace dlhybrid;
-using Row = PBQPSolver::Row;
-
-/// Two places each, and memory, fit in a Row. More were measured to gain
-/// nothing.
-static constexpr unsigned ColorsPerNode = 3;
 
 void PlacementProblem::clear() {
   Nodes.clear();
@@ -22,11 +18,8 @@ bool PlacementProblem::narrowChoices() {
       Nodes[Each.Inside].Free &=
           Each.Outside.isRegister() ? bitAt(Each.Outside.Where) : 0;
   for (const Edge &Each : Edges)
-    if (Each.Joint->isInsideInstruction()) {
-      auto [From, To] = Each.FlowsForward ? std::pair(Each.Earlier, Each.Later)
-                                          : std::pair(Each.Later, Each.Earlier);
-      Nodes[To].Free &= Nodes[From].Free;
-    }
+    Nodes[Each.to()].Free &=
+        Nodes[Each.Joint->isInsideInstruction() ? Each.from() : Each.to()].Free;
   return llvm::all_of(Nodes, [](const Node &Each) {
     return Each.Free || Each.MemoryPrice != Forbidden;
   });
@@ -80,27 +73,24 @@ bool PlacementProblem::tryOneColor(ColorMask Preferred,
   return true;
 }
 
-void PlacementProblem::evaluate(llvm::ArrayRef<Place> Places,
-                                Outcome &Result) const {
+Cost PlacementProblem::costOf(llvm::ArrayRef<Place> Places) const {
+  Cost Total = 0;
   for (auto [Each, At] : llvm::zip(Nodes, Places)) {
     if (!At.isRegister()) {
-      Result.Total += static_cast<Cost>(Each.MemoryPrice);
+      Total += static_cast<Cost>(Each.MemoryPrice);
       continue;
     }
-    Result.Colors |= bitAt(At.Where);
-    Result.Total += static_cast<Cost>(Each.RegisterPrice);
+    Total += static_cast<Cost>(Each.RegisterPrice);
     if (!(Each.Wanted & bitAt(At.Where)))
-      Result.Total += static_cast<Cost>(Each.CopyPrice);
+      Total += static_cast<Cost>(Each.CopyPrice);
   }
-  auto Add = [&](const Link &Joint, bool InOrder, Place First, Place Second) {
-    Result.Total += InOrder ? costOfLink(Joint, First, Second)
-                            : costOfLink(Joint, Second, First);
-  };
   for (const Edge &Each : Edges)
-    Add(*Each.Joint, Each.FlowsForward, Places[Each.Earlier],
-        Places[Each.Later]);
+    Total += costOfLink(*Each.Joint, Places[Each.from()], Places[Each.to()]);
   for (const Border &Each : Borders)
-    Add(*Each.Joint, Each.FlowsIn, Each.Outside, Places[Each.Inside]);
+    Total += Each.FlowsIn
+                 ? costOfLink(*Each.Joint, Each.Outside, Places[Each.Inside])
+                 : costOfLink(*Each.Joint, Places[Each.Inside], Each.Outside);
+  return Total;
 }
 
 // Each node keeps the color that is free for most of the value, then those that
@@ -139,7 +129,7 @@ void PlacementProblem::keepBestColors(ColorMask Useful, ColorMask Preferred) {
   std::sort(Ranked.begin(), Ranked.end(),
             [&](Color A, Color B) { return Rank(A) < Rank(B); });
   for (auto [Each, Reached] : llvm::zip(Nodes, Reach)) {
-    if (llvm::popcount(Each.Free) <= static_cast<int>(ColorsPerNode))
+    if (llvm::popcount(Each.Free) <= static_cast<int>(ColorsPerPiece))
       continue;
     ColorMask Kept = 0;
     unsigned Count = 0;
@@ -151,84 +141,66 @@ void PlacementProblem::keepBestColors(ColorMask Useful, ColorMask Preferred) {
       }
     };
     Keep(Each.Free, 1);
-    Keep(Reached, ColorsPerNode);
-    Keep(Each.Free, ColorsPerNode);
+    Keep(Reached, ColorsPerPiece);
+    Keep(Each.Free, ColorsPerPiece);
     Each.Free = Kept;
   }
   narrowChoices();
 }
 
-/// What a link costs from one place to each of some options, or the other way.
-static Row linkPrices(const Link &Joint, Place Known, bool FromKnown,
-                      const Row &Where, const Row &IsStored) {
-  using Four = PBQPSolver::Four;
-  auto All = [](float Number) { return Four{Number, Number, Number, Number}; };
-  Price ToMemory = !FromKnown && Known.isRegister() ? Joint.Reload : 0;
-  Price ToRegister = Known.isRegister() ? Joint.Copy
-                     : FromKnown        ? Joint.Reload
-                                        : 0;
-  Price Store = Known.IsStored != FromKnown ? Joint.Store : 0;
-  Row Prices;
-  for (unsigned Part : {0, 1}) {
-    Four Move =
-        Where.Halves[Part] == All(InMemory) ? All(ToMemory) : All(ToRegister);
-    // Between two places without the slot, such a copy brings its own store.
-    if (Joint.CopiesThroughMemory && !Known.IsStored)
-      Move += IsStored.Halves[Part] == All(0) ? All(Joint.Store) : All(0);
-    Prices.Halves[Part] =
-        (Where.Halves[Part] == All(Known.Where) ? All(0) : Move) +
-        (IsStored.Halves[Part] == All(FromKnown) ? All(Store) : All(0));
-  }
-  return Prices;
-}
-
-void PlacementProblem::listOptions(ColorMask Preferred) {
-  Open.resize(Nodes.size());
-  for (auto [Index, Each] : llvm::enumerate(Nodes)) {
-    Options &Listed = Open[Index] = {};
-    Row Prices{};
-    auto Add = [&](Place At, Price Amount) {
-      Listed.Where.Items[Listed.Count] = At.Where;
-      Listed.IsStored.Items[Listed.Count] = At.IsStored;
-      Prices.Items[Listed.Count++] = Amount;
-    };
-    if (Each.MemoryPrice != Forbidden)
-      Add(Place::memory(), Each.MemoryPrice);
-    for (ColorMask Part : {Each.Free & Preferred, Each.Free & ~Preferred})
-      for (Color Which : BitsOf(Part)) {
-        Price Amount = Each.RegisterPrice +
-                       (Each.Wanted & bitAt(Which) ? 0 : Each.CopyPrice);
-        if (Each.MayBeStored)
-          Add({Which, true}, Amount);
-        if (Each.MayBeUnstored)
-          Add({Which, false}, Amount);
-      }
-    Solver.addNode(Prices, Listed.Count);
+// A node with one place is as good as a border, which opens cycles.
+void PlacementProblem::listOptions(ColorMask Preferred,
+                                   llvm::MutableArrayRef<Place> Places) {
+  Open.resize_for_overwrite(Nodes.size());
+  for (uint32_t Index = 0; Index < Nodes.size(); ++Index) {
+    const Node &Each = Nodes[Index];
+    if (!Each.Free || (Each.MemoryPrice == Forbidden &&
+                       Each.MayBeStored != Each.MayBeUnstored &&
+                       llvm::has_single_bit(Each.Free))) {
+      Places[Index] = Each.Free ? Place{*BitsOf(Each.Free), Each.MayBeStored}
+                                : Place::memory();
+      Open[Index].Index = NoId;
+      continue;
+    }
+    std::array<Price, ColorsPerPiece> Colors, Prices;
+    const Price ByWish[] = {Forbidden, Each.RegisterPrice + Each.CopyPrice,
+                            Each.RegisterPrice};
+    ColorMask Left = Each.Free;
+#pragma GCC unroll 4
+    for (unsigned Rank = 0; Rank < ColorsPerPiece; ++Rank) {
+      ColorMask From = Left & Preferred ? Left & Preferred : Left;
+      ColorMask Next = From & -From;
+      Left ^= Next;
+      Colors[Rank] = llvm::countr_zero(Next);
+      Prices[Rank] = ByWish[(Next != 0) + ((Next & Each.Wanted) != 0)];
+    }
+    PriceRow Lacking = StoredOptions * (Forbidden * !Each.MayBeStored) +
+                       UnstoredOptions * (Forbidden * !Each.MayBeUnstored);
+    Open[Index] = {
+        byOption(InMemory, Colors),
+        Solver.addNode(byOption(Each.MemoryPrice, Prices) + Lacking)};
   }
 }
 
-void PlacementProblem::addLinks() {
-  auto AddKnown = [&](uint32_t Index, const Link &Joint, bool FlowsIn,
+void PlacementProblem::addLinks(llvm::ArrayRef<Place> Places) {
+  auto AddKnown = [&](const Options &Near, const Link &Joint, bool FlowsIn,
                       Place Known) {
-    Solver.addPrices(Index, linkPrices(Joint, Known, FlowsIn, Open[Index].Where,
-                                       Open[Index].IsStored));
+    if (Near.Index != NoId)
+      Solver.addPrices(Near.Index,
+                       LinkPrices(Joint, FlowsIn).given(Known, Near.Colors));
   };
   for (const Border &Each : Borders)
-    AddKnown(Each.Inside, *Each.Joint, Each.FlowsIn, Each.Outside);
+    AddKnown(Open[Each.Inside], *Each.Joint, Each.FlowsIn, Each.Outside);
   for (const Edge &Each : Edges) {
     const Options &Later = Open[Each.Later], &Earlier = Open[Each.Earlier];
-    // A node with one option is as good as a border, which opens cycles.
-    if (Earlier.Count == 1) {
-      AddKnown(Each.Later, *Each.Joint, Each.FlowsForward, Earlier[0]);
-    } else if (Later.Count == 1) {
-      AddKnown(Each.Earlier, *Each.Joint, !Each.FlowsForward, Later[0]);
+    if (Earlier.Index == NoId) {
+      AddKnown(Later, *Each.Joint, Each.FlowsForward, Places[Each.Earlier]);
+    } else if (Later.Index == NoId) {
+      AddKnown(Earlier, *Each.Joint, !Each.FlowsForward, Places[Each.Later]);
     } else {
-      PBQPSolver::Table Prices;
-      for (unsigned Option = 0; Option < Later.Count; ++Option)
-        Prices[Option] =
-            linkPrices(*Each.Joint, Later[Option], !Each.FlowsForward,
-                       Earlier.Where, Earlier.IsStored);
-      Solver.addEdge(Each.Later, Each.Earlier, Prices);
+      LinkPrices(*Each.Joint, !Each.FlowsForward)
+          .tabulate(Later.Colors, Earlier.Colors, Solver.nextTable());
+      Solver.addEdge(Later.Index, Earlier.Index);
     }
   }
 }
@@ -236,23 +208,24 @@ void PlacementProblem::addLinks() {
 PlacementProblem::Outcome
 PlacementProblem::solve(ColorMask Preferred,
                         llvm::MutableArrayRef<Place> Places) {
-  Outcome Result;
-  Result.IsFeasible = narrowChoices();
-  if (!Result.IsFeasible)
-    return Result;
-  if (!tryOneColor(Preferred, Places)) {
-    ColorMask Useful = usefulColors(Preferred);
-    for (Node &Each : Nodes)
-      Each.Free &= Useful;
-    if (llvm::popcount(Useful) > static_cast<int>(ColorsPerNode))
-      keepBestColors(Useful, Preferred);
-    Solver.clear(Edges.size());
-    listOptions(Preferred);
-    addLinks();
-    Result.Work = Solver.solve();
-    for (auto [Index, At] : llvm::enumerate(Places))
-      At = Open[Index][Solver.choiceOf(Index)];
-  }
-  evaluate(Places, Result);
-  return Result;
+  if (!narrowChoices())
+    return {};
+  if (tryOneColor(Preferred, Places))
+    return {true};
+  ColorMask Useful = usefulColors(Preferred);
+  for (Node &Each : Nodes)
+    Each.Free &= Useful;
+  if (llvm::popcount(Useful) > static_cast<int>(ColorsPerPiece))
+    keepBestColors(Useful, Preferred);
+  Solver.clear(Nodes.size(), Edges.size());
+  listOptions(Preferred, Places);
+  addLinks(Places);
+  uint64_t Work = Solver.solve();
+  for (auto [Listed, At] : llvm::zip(Open, Places))
+    if (Listed.Index != NoId) {
+      unsigned Choice = Solver.choiceOf(Listed.Index);
+      At = {static_cast<Color>(Listed.Colors[Choice]),
+            UnstoredOptions[Choice] == 0};
+    }
+  return {true, Work};
 }

@@ -26,8 +26,6 @@ public:
 
   struct Outcome {
     bool IsFeasible = false;
-    Cost Total = 0;
-    ColorMask Colors = 0;
     uint64_t Work = 0;
   };
 
@@ -46,12 +44,16 @@ public:
 
   /// Among equal choices it takes memory, a Preferred color, then the lowest.
   Outcome solve(ColorMask Preferred, llvm::MutableArrayRef<Place> Places);
+  Cost costOf(llvm::ArrayRef<Place> Places) const;
 
 private:
   struct Edge {
     const Link *Joint;
     uint32_t Earlier, Later;
     bool FlowsForward;
+
+    uint32_t from() const { return FlowsForward ? Earlier : Later; }
+    uint32_t to() const { return FlowsForward ? Later : Earlier; }
   };
   struct Border {
     const Link *Joint;
@@ -59,15 +61,11 @@ private:
     bool FlowsIn;
     Place Outside;
   };
-  /// The places open to one node, laid out for vector comparisons.
+  /// The places open to one node.
   struct Options {
-    PBQPSolver::Row Where, IsStored;
-    unsigned Count;
-
-    Place operator[](unsigned Index) const {
-      return {static_cast<Color>(Where.Items[Index]),
-              IsStored.Items[Index] != 0};
-    }
+    PriceRow Colors;
+    /// Its number in the solver, or NoId if it has only one place.
+    uint32_t Index;
   };
 
   uint32_t newest() const { return Nodes.size() - 1; }
@@ -76,15 +74,14 @@ private:
                    llvm::MutableArrayRef<Place> Places) const;
   ColorMask usefulColors(ColorMask Preferred) const;
   void keepBestColors(ColorMask Useful, ColorMask Preferred);
-  void listOptions(ColorMask Preferred);
-  void addLinks();
-  void evaluate(llvm::ArrayRef<Place> Places, Outcome &Result) const;
+  void listOptions(ColorMask Preferred, llvm::MutableArrayRef<Place> Places);
+  void addLinks(llvm::ArrayRef<Place> Places);
 
-  std::vector<Node> Nodes;
-  std::vector<Edge> Edges;
-  std::vector<Border> Borders;
-  std::vector<ColorMask> Reach;
-  std::vector<Options> Open;
+  llvm::SmallVector<Node, 32> Nodes;
+  llvm::SmallVector<Edge, 32> Edges;
+  llvm::SmallVector<Border, 32> Borders;
+  llvm::SmallVector<ColorMask, 32> Reach;
+  llvm::SmallVector<Options, 32> Open;
   PBQPSolver Solver;
 };
 

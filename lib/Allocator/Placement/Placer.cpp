@@ -44,26 +44,25 @@ Window Placer::windowAround(ArrayRef<PieceId> Seeds) {
   return Pieces;
 }
 
-void Placer::rip(ArrayRef<PieceId> Pieces) {
-  for (PieceId Id : Pieces)
-    State.set(Id, Place());
-}
-
 void Placer::restore(ArrayRef<Place> Places) {
   llvm::SmallVector<PieceId, 64> Changed;
   for (auto [Id, At] : llvm::enumerate(Places))
     if (!(State.placeOf(Id) == At))
       Changed.push_back(Id);
-  rip(Changed);
+  for (PieceId Id : Changed)
+    State.set(Id, Place());
   for (PieceId Id : Changed)
     State.set(Id, Places[Id]);
 }
 
 PieceId Placer::place(ArrayRef<PieceId> Pieces,
                       llvm::SmallVectorImpl<PieceId> &Moved) {
-  rip(Pieces);
-  if (Split.place(Pieces))
-    return NoId;
+  State.rip(Pieces);
+  return Split.place(Pieces) ? NoId : placeByForce(Pieces, Moved);
+}
+
+PieceId Placer::placeByForce(ArrayRef<PieceId> Pieces,
+                             llvm::SmallVectorImpl<PieceId> &Moved) {
   LaneMask Banned = Split.Banned[State.Graph.Pieces[Pieces.front()].Bank];
   if (PieceId Unmatched = Matcher.makeRoom(Pieces, Banned, Moved);
       Unmatched != NoId)
@@ -92,28 +91,48 @@ void Placer::queueWindows(ArrayRef<PieceId> Seeds, size_t FirstPending) {
   }
 }
 
+// Most mutations fail, and then their last window need not be placed. One more
+// save can make the frame cheaper, by taking the place of its padding.
+bool Placer::mustExceed(ArrayRef<PieceId> Pieces, ArrayRef<Place> Proposal,
+                        Cost Limit) const {
+  Cost Saves = State.costOfSaving(State.Graph.Pieces[Pieces.front()].Bank, 1);
+  return State.total() + Split.costOf(Proposal) + std::min<Cost>(Saves, 0) >
+         Limit;
+}
+
 bool Placer::replace(ArrayRef<PieceId> Seeds, Cost Limit) {
   Queue.clear();
   queueWindows(Seeds, 0);
   for (const Window &Each : Queue)
-    rip(Each);
-  size_t MaxWindows = Queue.size() + MaxKnockOns;
+    State.rip(Each);
+  size_t Seeded = Queue.size();
+  bool HasForced = false;
   llvm::SmallVector<PieceId, 8> Moved;
   for (size_t Next = 0; Next < Queue.size(); ++Next) {
     // Pieces that were forced into memory cost more now than they will.
-    if (Queue.size() + MaxKnockOns == MaxWindows && State.total() > Limit)
+    if (Queue.size() == Seeded && State.total() > Limit)
       return false;
+    const Window &Pieces = Queue[Next];
+    if (HasForced)
+      State.rip(Pieces);
+    if (ArrayRef<Place> Proposal = Split.propose(Pieces); !Proposal.empty()) {
+      if (Next + 1 == Queue.size() && mustExceed(Pieces, Proposal, Limit))
+        return false;
+      State.fill(Pieces, Proposal);
+      continue;
+    }
+    HasForced = true;
     Moved.clear();
-    if (place(Queue[Next], Moved) != NoId)
+    if (placeByForce(Pieces, Moved) != NoId)
       return false;
-    if (Queue.size() < MaxWindows)
+    if (Queue.size() < Seeded + MaxKnockOns)
       queueWindows(Moved, Next + 1);
   }
   return State.total() <= Limit;
 }
 
 bool Placer::tryReplacing(ArrayRef<PieceId> Seeds, Cost Slack) {
-  size_t Checkpoint = State.checkpoint();
+  auto Checkpoint = State.checkpoint();
   if (replace(Seeds, State.total() + Slack))
     return true;
   State.rollBack(Checkpoint);

@@ -15,7 +15,6 @@ public:
 
   /// The pieces of one value nearest to Seeds, which belong to it.
   Window windowAround(llvm::ArrayRef<PieceId> Seeds);
-  void rip(llvm::ArrayRef<PieceId> Pieces);
   /// Goes back to a copy of Assignment::places().
   void restore(llvm::ArrayRef<Place> Places);
 
@@ -37,6 +36,10 @@ public:
   InterferenceQuery Query;
 
 private:
+  PieceId placeByForce(llvm::ArrayRef<PieceId> Pieces,
+                       llvm::SmallVectorImpl<PieceId> &Moved);
+  bool mustExceed(llvm::ArrayRef<PieceId> Pieces,
+                  llvm::ArrayRef<Place> Proposal, Cost Limit) const;
   void queueWindows(llvm::ArrayRef<PieceId> Seeds, size_t FirstPending);
 
   OperandMatcher Matcher;

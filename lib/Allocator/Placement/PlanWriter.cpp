@@ -18,9 +18,9 @@ struct PhasedMove {
   const Link *Joint;
 };
 
-std::vector<PhasedMove> collectMoves(const Assignment &State) {
+llvm::SmallVector<PhasedMove, 64> collectMoves(const Assignment &State) {
   const PieceGraph &Graph = State.Graph;
-  std::vector<PhasedMove> Moves;
+  llvm::SmallVector<PhasedMove, 64> Moves;
   for (const Link &Joint : Graph.Links) {
     Place From = State.placeOf(Joint.From), To = State.placeOf(Joint.To);
     assert(From.isPlaced() && To.isPlaced() && "the assignment is incomplete");
@@ -48,7 +48,8 @@ std::vector<PhasedMove> collectMoves(const Assignment &State) {
 
 void sequenceMoves(const Assignment &State, Schedule &Result) {
   CopySequencer Copies(State, Result.Moves);
-  std::vector<PhasedMove> Moves = collectMoves(State);
+  auto Moves = collectMoves(State);
+  Result.Moves.reserve(Moves.size());
   for (auto [Index, Each] : llvm::enumerate(Moves)) {
     if (Each.When != Phase::Copy) {
       Result.Moves.push_back(Each.Step);
@@ -73,14 +74,6 @@ void sequenceMoves(const Assignment &State, Schedule &Result) {
   });
 }
 
-bool isInFrame(const PieceGraph &Graph, Position At) {
-  const std::vector<Block> &Blocks = Graph.Input.Blocks;
-  auto IsBefore = [&](const Block &Each) { return Each.Exit < At; };
-  return Graph.Frame.Blocks.empty() ||
-         Graph.Frame.contains(llvm::partition_point(Blocks, IsBefore) -
-                              Blocks.begin());
-}
-
 void priceSlots(const Assignment &State, Schedule &Result) {
   const PieceGraph &Graph = State.Graph;
   const Problem &Input = Graph.Input;
@@ -90,7 +83,7 @@ void priceSlots(const Assignment &State, Schedule &Result) {
       return;
     if (Slots.size() < Assignment::MostSlotsPriced)
       Slots.insert(Id);
-    Result.LeavesFrame |= !isInFrame(Graph, At);
+    Result.LeavesFrame |= !Graph.Frame.holds(Input, At);
   };
   for (const Move &Each : Result.Moves)
     if (Each.From == InMemory || Each.To == InMemory)
@@ -104,6 +97,8 @@ void priceSlots(const Assignment &State, Schedule &Result) {
 
 std::vector<Stay> collectStays(const Assignment &State) {
   std::vector<Stay> Stays;
+  Stays.reserve(State.Graph.Input.Segments.size() +
+                State.Graph.Input.Operands.size());
   for (auto [Id, Part] : llvm::enumerate(State.Graph.Pieces)) {
     Color Where = State.placeOf(Id).Where;
     for (Span Points : State.Graph.spansOf(Part))

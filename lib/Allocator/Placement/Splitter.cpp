@@ -2,12 +2,16 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <numeric>
+
 using namespace dlhybrid;
 using llvm::ArrayRef;
 
 Window dlhybrid::wholeValue(const PieceGraph &Graph, ValueId Id) {
-  auto Pieces = Graph.piecesOf(Id);
-  return Window(Pieces.begin(), Pieces.end());
+  Window Pieces;
+  Pieces.resize_for_overwrite(Graph.pieceCount(Id));
+  std::iota(Pieces.begin(), Pieces.end(), Graph.FirstPiece[Id]);
+  return Pieces;
 }
 
 Splitter::Splitter(Assignment &State)
@@ -69,17 +73,11 @@ bool Splitter::solve(ArrayRef<PieceId> Pieces, LaneMask Excluded,
   ColorMask Usable = ~Colors.colorsTouching(Excluded);
   for (auto [Index, Mask] : llvm::enumerate(Free))
     Choices.node(Index).Free = Mask & Usable;
-  Result.Places.resize(Pieces.size());
+  Result.resize_for_overwrite(Pieces.size());
   PlacementProblem::Outcome Found =
-      Choices.solve(~Colors.colorsTouching(CalleeSaved), Result.Places);
+      Choices.solve(~Colors.colorsTouching(CalleeSaved), Result);
   State.addWork(Found.Work);
-  if (!Found.IsFeasible)
-    return false;
-  Result.Total = Found.Total;
-  Result.Lanes = 0;
-  for (Color Each : BitsOf(Found.Colors))
-    Result.Lanes |= Colors.lanesOf(Each);
-  return true;
+  return Found.IsFeasible;
 }
 
 // Unused callee-saved registers are all alike, apart from what the pieces
@@ -98,7 +96,7 @@ LaneMask Splitter::nextLanesToSave(ArrayRef<PieceId> Pieces,
   return IsUseful ? Colors.lanesOf(*BitsOf(Best)) & Unsaved : 0;
 }
 
-bool Splitter::place(ArrayRef<PieceId> Pieces) {
+ArrayRef<Place> Splitter::propose(ArrayRef<PieceId> Pieces) {
   assert(
       llvm::none_of(Pieces,
                     [&](PieceId Id) { return State.placeOf(Id).isPlaced(); }) &&
@@ -112,23 +110,27 @@ bool Splitter::place(ArrayRef<PieceId> Pieces) {
       solve(Pieces, Avoided | Unsaved, Plain) ? &Plain : nullptr;
 
   if (LaneMask More = MaySave ? nextLanesToSave(Pieces, Unsaved) : 0) {
-    Cost Saves = State.costOfSaving(BankIndex, llvm::popcount(More));
-    bool MayPay = !Best || Plain.Total > std::max<Cost>(Saves, 0);
-    if (MayPay && solve(Pieces, Avoided | (Unsaved & ~More), Saving) &&
-        (!Best || Saving.Total + std::max<Cost>(Saves, 0) < Plain.Total))
+    Cost Saves =
+        std::max<Cost>(State.costOfSaving(BankIndex, llvm::popcount(More)), 0);
+    Cost Limit = Best ? Choices.costOf(Plain) - Saves : INT64_MAX;
+    if (Limit > 0 && solve(Pieces, Avoided | (Unsaved & ~More), Saving) &&
+        Choices.costOf(Saving) < Limit)
       Best = &Saving;
     if (!Best && solve(Pieces, Avoided, Saving))
       Best = &Saving;
   }
-  if (!Best)
-    return false;
-  for (auto [Id, At] : llvm::zip(Pieces, Best->Places))
-    State.set(Id, At);
-  return true;
+  return Best ? ArrayRef<Place>(*Best) : ArrayRef<Place>();
+}
+
+bool Splitter::place(ArrayRef<PieceId> Pieces) {
+  ArrayRef<Place> Proposal = propose(Pieces);
+  if (!Proposal.empty())
+    State.fill(Pieces, Proposal);
+  return !Proposal.empty();
 }
 
 Cost Splitter::idealCost(ValueId Id) {
   Window Pieces = wholeValue(Graph, Id);
   describe(Pieces, /*IgnoreOthers=*/true);
-  return solve(Pieces, /*Excluded=*/0, Plain) ? Plain.Total : 0;
+  return solve(Pieces, /*Excluded=*/0, Plain) ? Choices.costOf(Plain) : 0;
 }

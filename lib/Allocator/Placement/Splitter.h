@@ -16,29 +16,31 @@ Window wholeValue(const PieceGraph &Graph, ValueId Id);
 /// This is live-range splitting, spill placement and coloring in one.
 class Splitter {
 public:
-  struct Solution {
-    llvm::SmallVector<Place, 32> Places;
-    /// Without the frame.
-    Cost Total = 0;
-    LaneMask Lanes = 0;
-  };
-
   explicit Splitter(Assignment &State);
 
-  /// Places an unplaced window in free registers and memory. It saves one more
-  /// callee-saved register if that pays. It fails, and changes nothing, if an
-  /// operand finds no register.
+  /// Finds places for an unplaced window in free registers and memory. It saves
+  /// one more callee-saved register if that pays. The result is empty if an
+  /// operand finds no register, and lasts until the next call.
+  llvm::ArrayRef<Place> propose(llvm::ArrayRef<PieceId> Pieces);
+  /// What the last proposal costs, without the frame and with only each piece's
+  /// first copy.
+  Cost costOf(llvm::ArrayRef<Place> Proposal) const {
+    return Choices.costOf(Proposal);
+  }
+  /// Makes the proposal, if there is one.
   bool place(llvm::ArrayRef<PieceId> Pieces);
 
   /// The least that a value could cost if no other were in its way.
   Cost idealCost(ValueId Id);
 
-  /// Lanes, by bank, that place() must avoid, and that it takes as saved.
-  std::vector<LaneMask> Banned, Granted;
-  /// Whether place() may save another register.
+  /// Lanes, by bank, that a proposal must avoid, and that it takes as saved.
+  llvm::SmallVector<LaneMask> Banned, Granted;
+  /// Whether a proposal may save another register.
   bool MaySave = true;
 
 private:
+  using Solution = llvm::SmallVector<Place, 32>;
+
   void describe(llvm::ArrayRef<PieceId> Pieces, bool IgnoreOthers);
   bool solve(llvm::ArrayRef<PieceId> Pieces, LaneMask Excluded,
              Solution &Result);
@@ -50,7 +52,7 @@ private:
   PlacementProblem Choices;
   /// A piece's index in the window at hand, or NoId.
   std::vector<uint32_t> NodeOf;
-  std::vector<ColorMask> Free;
+  llvm::SmallVector<ColorMask, 32> Free;
   Solution Plain, Saving;
 };
 

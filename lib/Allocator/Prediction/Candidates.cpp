@@ -1,9 +1,14 @@
 #include "Prediction/Candidates.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace dlhybrid;
 
 /// Looking further costs more than it finds.
 static constexpr uint32_t MaxPartnerPieces = 64;
+/// A larger value is better split once all others have their registers.
+static constexpr uint32_t MaxPiecesSplitEarly = 150;
 
 void CandidateFinder::Gains::add(ColorMask Wanted, Price Amount) {
   Total += Amount;
@@ -156,21 +161,24 @@ void CandidateFinder::addHeldColors(ValueId Id, Price Limit) {
 // The splitter may use the registers that are paid for. Its places are kept,
 // since it is the dearest part of a step.
 Price CandidateFinder::trySplitting(ValueId Id) {
-  Window Pieces = wholeValue(Graph, Id);
-  Cost Before = State.total();
-  Work.Split.MaySave = false;
-  bool Fits = Work.Split.place(Pieces);
-  Work.Split.MaySave = true;
-  if (!Fits)
-    return Graph.Summaries[Id].SpillPrice + Now.Total;
-  Price Total = State.total() - Before;
-  for (PieceId Each : Pieces) {
-    Result.Split.push_back(State.placeOf(Each));
+  Price Estimate = Graph.Summaries[Id].SpillPrice + Now.Total;
+  if ((Result.Free & ~State.unsavedColors(Id)) ||
+      Graph.pieceCount(Id) > MaxPiecesSplitEarly)
+    return Estimate;
+  llvm::SaveAndRestore NoSaves(Work.Split.MaySave, false);
+  llvm::ArrayRef<Place> Proposal = Work.Split.propose(wholeValue(Graph, Id));
+  if (Proposal.empty())
+    return Estimate;
+  Result.Split.assign(Proposal.begin(), Proposal.end());
+  Cost Total = Work.Split.costOf(Proposal);
+  if (Graph.Input.Values[Id].Rematerialize != Remat::Never) {
     // The other candidates leave this out.
-    Total -= Graph.Pieces[Each].RegisterPrice;
+    for (PieceId Each : Graph.piecesOf(Id))
+      Total -= static_cast<Cost>(Graph.Pieces[Each].RegisterPrice);
+  } else if (llvm::is_contained(Proposal, Place::memory())) {
+    Total += State.totalWithSlots(State.slotCount() + 1) - State.total();
   }
-  Work.rip(Pieces);
-  return Total;
+  return static_cast<Price>(Total);
 }
 
 const Offer &CandidateFinder::offer(ValueId Id, bool MayDisplace) {
@@ -190,9 +198,7 @@ const Offer &CandidateFinder::offer(ValueId Id, bool MayDisplace) {
   addFreeColors(Id);
   Candidate Memory;
   Result.Split.clear();
-  Memory.Spill = Result.Free & ~State.unsavedColors(Id)
-                     ? Graph.Summaries[Id].SpillPrice + Now.Total
-                     : trySplitting(Id);
+  Memory.Spill = trySplitting(Id);
   Memory.LaterCopies = Later.Total;
   // Holders are worth displacing only if they lose about as little.
   Price Limit = Memory.Spill;

@@ -1,6 +1,7 @@
 #ifndef DLHYBRID_LIB_ALLOCATOR_PREDICTION_CANDIDATES_H
 #define DLHYBRID_LIB_ALLOCATOR_PREDICTION_CANDIDATES_H
 
+#include "Pieces/MaskTimeline.h"
 #include "Placement/Placer.h"
 
 #include "dlhybrid/Model/Scorer.h"

@@ -45,7 +45,7 @@ private:
     if (!Colors || Lost == InMemory ||
         !State.placeOf(State.Graph.FirstPiece[Edge.Second]).isPlaced())
       return false;
-    size_t Checkpoint = State.checkpoint();
+    auto Checkpoint = State.checkpoint();
     State.setValue(Edge.Second, {Finder.bestColor(Edge.Second, Colors), false});
     if (State.freeColorsOfValue(Edge.First) & bitAt(Lost)) {
       State.setValue(Edge.First, {Lost, false});

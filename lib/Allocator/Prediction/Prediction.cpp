@@ -58,8 +58,7 @@ Prediction dlhybrid::predictColors(Placer &Work, CandidateFinder &Finder,
     if (Best.Where != InMemory)
       takeColor(Work, Id, Best.Where, Result);
     else if (Best.SplitsNow)
-      for (auto [Each, At] : llvm::zip(State.Graph.piecesOf(Id), Choices.Split))
-        State.set(Each, At);
+      State.fill(wholeValue(State.Graph, Id), Choices.Split);
   }
   return Result;
 }

@@ -57,7 +57,7 @@ Shortlist dlhybrid::idlestSavedLanes(Placer &Work, unsigned BankIndex,
 
 void dlhybrid::trySavingFewer(Placer &Work, unsigned BankIndex, unsigned Lane) {
   Assignment &State = Work.State;
-  size_t Checkpoint = State.checkpoint();
+  auto Checkpoint = State.checkpoint();
   Cost Before = State.total();
   auto Slack = static_cast<Cost>(MaxLossOfFirstStep * State.Graph.SavePrice);
   bool IsPlaced = vacate(Work, BankIndex, Lane, Before + Slack);
@@ -73,7 +73,7 @@ void dlhybrid::trySavingFewer(Placer &Work, unsigned BankIndex, unsigned Lane) {
 void dlhybrid::trySavingMore(Placer &Work, unsigned BankIndex,
                              llvm::ArrayRef<ValueId> Costly) {
   Assignment &State = Work.State;
-  size_t Checkpoint = State.checkpoint();
+  auto Checkpoint = State.checkpoint();
   Cost Before = State.total();
   for (unsigned Step = 0; Step < 2; ++Step) {
     LaneMask Unsaved = State.unsavedLanes(BankIndex);

@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
 
+#include <cmath>
 #include <queue>
 
 using namespace dlhybrid;
@@ -17,8 +18,17 @@ constexpr Cost EqualCost = 0;
 /// Finding the ideal of a larger value costs more than it saves.
 constexpr uint32_t MaxPiecesForIdeal = 40;
 
-Price priceOfInstructions(const PieceGraph &Graph, float Count) {
-  return Count * CostOfFunction / (Graph.Input.instructionCount() + 1);
+/// The unit of SearchLimits. Less is asked of a small function, which is quick
+/// to search, and of one that loops, which is likelier to be hot.
+Price unitOfGain(const Problem &Input) {
+  constexpr float InstructionsForFree = 50, LeastRuns = 0.1F, MostRuns = 30;
+  float Count = Input.instructionCount() + 1, Executed = 1;
+  for (const Block &Each : Input.Blocks)
+    Executed += Each.Frequency * Each.Instructions;
+  // Unlike pow(), a square root is the same on every host.
+  float Heat =
+      std::sqrt(std::sqrt(std::clamp(Executed / Count, LeastRuns, MostRuns)));
+  return CostOfFunction / (Count + InstructionsForFree) / Heat;
 }
 
 /// Mends the costliest spot first, until none promises enough. Only mutations
@@ -69,10 +79,10 @@ Search::Search(Placer &Work, const AllocatorOptions &Options,
     : Work(Work), State(Work.State), Graph(State.Graph),
       Bounds(limitsFor(Options)), Statistics(Statistics), Zones(Work, Bounds),
       Chooser(Work, Options,
-              priceOfInstructions(Graph, Bounds.GainForWork / 1000)),
+              unitOfGain(Graph.Input) * Bounds.GainForWork / 1000),
       Budget(State.work() +
              Bounds.WorkPerPiece * (Graph.Pieces.size() + PiecesForFree)),
-      LeastPromise(1 + priceOfInstructions(Graph, Bounds.LeastPromise)),
+      LeastPromise(1 + unitOfGain(Graph.Input) * Bounds.LeastPromise),
       Ideal(Graph.Summaries.size(), -1), Attempts(Graph.Pieces.size()),
       IsQueued(Graph.Pieces.size()) {}
 
@@ -281,7 +291,7 @@ void Search::escapeLocalOptima() {
     std::vector<Place> Best = State.places();
     Cost Before = State.total();
     State.addWork(Best.size() / 16);
-    size_t Checkpoint = State.checkpoint();
+    auto Checkpoint = State.checkpoint();
     if (!disturb()) {
       State.rollBack(Checkpoint);
       State.commit();

@@ -8,7 +8,7 @@
 
 namespace dlhybrid {
 
-/// Gains are in instructions of average frequency.
+/// Gains are roughly in instructions of average frequency.
 struct SearchLimits {
   /// The budget: steps for each piece of the function.
   uint64_t WorkPerPiece;
@@ -35,13 +35,13 @@ constexpr uint64_t PiecesForFree = 100;
 
 /// The hand-written rule makes every mutation that these limits let through.
 constexpr SearchLimits LimitsOfRule[MaxEffort] = {
-    {50, 0.4F, 0.15F, 6, 1, 0, 1, 3, 1},
+    {50, 0.9F, 0.15F, 6, 1, 0, 1, 3, 1},
     {250, 0.05F, 0.4F, 10, 1, 6, 1, 3, 1},
     {1000, 0.01F, 0.5F, 20, 1, 40, 1, 3, 1}};
 
 /// A guide passes over most mutations, so it can be offered many more.
 constexpr SearchLimits LimitsOfGuide[MaxEffort] = {
-    {50, 0.15F, 0.4F, 10, 1, 0, 3, 6, 0.07F},
+    {50, 0.15F, 0.4F, 10, 1, 0, 2, 3, 0.28F},
     {250, 0.02F, 0.6F, 10, 2, 10, 3, 10, 0.015F},
     {1000, 0.01F, 0.6F, 20, 2, 70, 3, 10, 0.003F}};
 

@@ -4,6 +4,7 @@
 
 #include "Driver/Attempt.h"
 #include "Pieces/PieceGraphBuilder.h"
+#include "Pieces/ValueCutter.h"
 #include "Search/SearchLimits.h"
 
 #include "dlhybrid/Allocator/Allocator.h"
@@ -13,23 +14,24 @@
 using namespace dlhybrid;
 using namespace dlhybrid::test;
 
-/// Only a value that is cut coarsely has a span that runs into another block.
-static bool hasCoarseValue(const PieceGraph &Graph) {
-  std::vector<Point> Ends;
-  Ends.reserve(Graph.Input.Blocks.size());
-  for (const Block &Each : Graph.Input.Blocks)
-    Ends.push_back(Each.span().End);
-  return llvm::any_of(Graph.Pieces, [&](const Piece &Part) {
-    return llvm::any_of(Graph.spansOf(Part), [&](Span Points) {
-      return Points.End > *llvm::upper_bound(Ends, Points.Begin);
-    });
-  });
+/// Only a value that is cut coarsely has a fragment that runs into another
+/// block.
+static bool hasCoarseValue(const Problem &Task) {
+  FixedInterference Fixed(Task, {});
+  std::vector<BlockPrices> Prices(Task.Blocks.size());
+  ValueCutter Cutter(Task, Fixed, Tracts(Task, {}, Fixed, Prices),
+                     Confinement::OneRegister);
+  for (ValueId Id = 0; Id < Task.Values.size(); ++Id)
+    for (const Fragments::Fragment &Part : Cutter.cut(Id).Parts)
+      if (Part.Points.End > Task.Blocks[Part.Block].span().End)
+        return true;
+  return false;
 }
 
 TEST(Budget, OfCuttingRunsOutOnlyInALargeFunction) {
-  EXPECT_FALSE(hasCoarseValue(buildPieceGraph(randomProblem(1, 12), {})));
+  EXPECT_FALSE(hasCoarseValue(randomProblem(1, 12)));
   Problem Task = randomProblem(1, 300);
-  EXPECT_TRUE(hasCoarseValue(buildPieceGraph(Task, {})));
+  EXPECT_TRUE(hasCoarseValue(Task));
   EXPECT_EQ(findFault(Task, allocate(Task, {}).Result), "");
 }
 

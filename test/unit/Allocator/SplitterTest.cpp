@@ -86,7 +86,7 @@ TEST(Splitter, FindsTheCheapestPlacesOfASmallValue) {
     ASSERT_EQ(spillEverything(Work), NoId);
     for (ValueId Id = 0; Id < Task.Values.size(); ++Id) {
       Window Pieces = wholeValue(Graph, Id);
-      Work.rip(Pieces);
+      State.rip(Pieces);
       Cost Without = State.total();
       std::optional<Cost> Least;
       if (Pieces.size() <= 7 && isExactCase(State, Pieces))
@@ -110,14 +110,16 @@ TEST(Splitter, FindsTheCheapestPlacesOfASmallValue) {
 TEST(PBQPSolver, IsExactOnSeriesParallelGraphs) {
   struct Edge {
     uint32_t Later, Earlier;
-    PBQPSolver::Table Prices;
+    PriceTable Prices;
   };
   for (uint64_t Seed = 0; Seed < 200; ++Seed) {
     Dice Rng(Seed);
     auto RandomRow = [&] {
-      PBQPSolver::Row Prices;
-      for (Price &Each : Prices.Items)
-        Each = Rng.below(20);
+      PriceRow Prices;
+      for (unsigned Lane = 0; Lane < 4; ++Lane) {
+        Prices.Low[Lane] = Rng.below(20);
+        Prices.High[Lane] = Rng.below(20);
+      }
       return Prices;
     };
     // Each node hangs on both ends of an edge, or on one. They are numbered at
@@ -129,8 +131,7 @@ TEST(PBQPSolver, IsExactOnSeriesParallelGraphs) {
     std::vector<Edge> Edges;
     auto Join = [&](uint32_t A, uint32_t B) {
       Edges.push_back({std::max(A, B), std::min(A, B), {}});
-      std::generate_n(Edges.back().Prices.begin(), PBQPSolver::MaxOptions,
-                      RandomRow);
+      std::generate_n(Edges.back().Prices.Rows, OptionCount, RandomRow);
     };
     Join(Names[0], Names[1]);
     for (unsigned Index = 2; Index < Count; ++Index) {
@@ -141,23 +142,30 @@ TEST(PBQPSolver, IsExactOnSeriesParallelGraphs) {
     }
 
     PBQPSolver Solver;
-    Solver.clear(Edges.size());
-    std::vector<PBQPSolver::Row> Own;
+    Solver.clear(Count, Edges.size());
+    std::vector<PriceRow> Own;
     std::vector<unsigned> Options;
-    for (unsigned Index = 0; Index < Count; ++Index)
-      Solver.addNode(Own.emplace_back(RandomRow()),
-                     Options.emplace_back(Rng.pick({1, 2, 2, 3, 3, 8})));
-    for (const Edge &Each : Edges)
-      Solver.addEdge(Each.Later, Each.Earlier, Each.Prices);
+    for (unsigned Index = 0; Index < Count; ++Index) {
+      Price Has = Options.emplace_back(Rng.pick({1, 2, 2, 3, 3, 7}));
+      PriceRow Numbers{{0, 1, 2, 3}, {4, 5, 6, 7}}, Prices = RandomRow();
+      PriceRow Lacking = PriceRow{} + Forbidden;
+      Solver.addNode(Own.emplace_back(
+          PriceRow{Numbers.Low < Has ? Prices.Low : Lacking.Low,
+                   Numbers.High < Has ? Prices.High : Lacking.High}));
+    }
+    for (const Edge &Each : Edges) {
+      Solver.nextTable() = Each.Prices;
+      Solver.addEdge(Each.Later, Each.Earlier);
+    }
     Solver.solve();
 
     std::vector<unsigned> Choices(Count);
     auto PriceOfChoices = [&] {
       Price Sum = 0;
       for (unsigned Index = 0; Index < Count; ++Index)
-        Sum += Own[Index].Items[Choices[Index]];
+        Sum += Own[Index][Choices[Index]];
       for (const Edge &Each : Edges)
-        Sum += Each.Prices[Choices[Each.Later]].Items[Choices[Each.Earlier]];
+        Sum += Each.Prices.Rows[Choices[Each.Later]][Choices[Each.Earlier]];
       return Sum;
     };
     Price Least = Forbidden;
