@@ -37,6 +37,13 @@ ArrayRef<float> BranchPredictor::predict(const Branch &Next) {
   return Probabilities;
 }
 
+/// LLVM keeps each new number, and each new list of them, until it exits.
+static uint32_t roundOff(uint32_t Weight) {
+  constexpr unsigned BitsKept = 7;
+  uint32_t Unit = std::max(bit_floor(Weight) >> (BitsKept - 1), 1U);
+  return (Weight + Unit / 2) / Unit * Unit;
+}
+
 static void setWeights(const Branch &Next, ArrayRef<float> Predicted) {
   // No guess is certain, and a wrong one must stay cheap.
   constexpr float Doubt = 1.0F / 256;
@@ -56,8 +63,8 @@ static void setWeights(const Branch &Next, ArrayRef<float> Predicted) {
     ++Cases[Edge];
   SmallVector<uint32_t, 2> Weights;
   for (unsigned Edge : Next.EdgeOfSuccessor)
-    Weights.push_back(
-        1 + static_cast<uint32_t>(Total * Shares[Edge] / Cases[Edge]));
+    Weights.push_back(roundOff(
+        1 + static_cast<uint32_t>(Total * Shares[Edge] / Cases[Edge])));
   Next.Terminator->setMetadata(
       LLVMContext::MD_prof,
       MDBuilder(Next.Terminator->getContext()).createBranchWeights(Weights));

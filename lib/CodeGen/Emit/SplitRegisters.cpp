@@ -135,7 +135,6 @@ void SplitRegisters::assign(Register Reg, ValueId Id, Color Which) {
 bool SplitRegisters::eraseDeadDefs(const Home &Owner, Register Sibling) {
   // This marks them.
   Context.LIS.createAndComputeVirtRegInterval(Sibling);
-  Context.LIS.removeInterval(Sibling);
   auto IsOwnOrNone = [&](const MachineOperand &MO) {
     return MO.getReg().isVirtual()
                ? is_contained(make_second_range(Owner.Siblings), MO.getReg())
@@ -165,10 +164,14 @@ void SplitRegisters::finishValue(ValueId Id) {
   // A plan may rebuild a value for an edge after which nothing reads it, and
   // AArch64 expands a dead constant into code that fails the verifier.
   bool MayHaveDeadDefs = Values[Id].HasLostRead || Source.Sources[Id].RematDef;
-  for (bool Again = MayHaveDeadDefs; std::exchange(Again, false);)
+  for (bool Again = MayHaveDeadDefs; std::exchange(Again, false);) {
     for (auto [Which, Reg] : Values[Id].Siblings)
       Again |= Which != InMemory && eraseDeadDefs(Values[Id], Reg);
-  SmallVector<Register, 0> &Parts = Values[Id].Parts;
+    for (auto [Which, Reg] : Values[Id].Siblings)
+      if (Again && Which != InMemory)
+        Context.LIS.removeInterval(Reg);
+  }
+  SmallVectorImpl<Register> &Parts = Values[Id].Parts;
   for (auto [Which, Reg] : Values[Id].Siblings) {
     if (Which == InMemory)
       continue;

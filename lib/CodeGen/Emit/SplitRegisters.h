@@ -36,9 +36,9 @@ private:
     /// A definition that read it is erased.
     bool HasLostRead = false;
     int Slot = llvm::VirtRegMap::NO_STACK_SLOT;
-    llvm::SmallVector<std::pair<Color, llvm::Register>, 0> Siblings;
+    llvm::SmallVector<std::pair<Color, llvm::Register>, 3> Siblings;
     /// The siblings' connected parts, each a register of its own.
-    llvm::SmallVector<llvm::Register, 0> Parts;
+    llvm::SmallVector<llvm::Register, 4> Parts;
   };
 
   void renameOperands(ValueId Id);

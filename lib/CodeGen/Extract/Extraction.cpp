@@ -68,6 +68,7 @@ void Extractor::run(const RefusedInputs &Refused) {
   for (auto [At, Here] : enumerate(Positions.Sites))
     if (Here.isOneInstruction() && Here.First->isCopyLike())
       addCopy(*Here.First, At);
+  Task.Banks.reserve(Banks.size());
   for (const BankInfo *Info : Banks) {
     Bank &Added = Task.Banks.emplace_back();
     Added.LaneNames = Info->LaneNames;
@@ -82,7 +83,6 @@ void Extractor::describeFunction() {
   Task.Target = Context.MF.getTarget().getTargetTriple().getArchName();
   Task.OptimizeForSize = Context.MF.getFunction().hasOptSize();
   Task.CanShrinkWrap = canShrinkWrap(Context.MF);
-  Task.CanPlaceFrameFreely = canPlaceFrameFreely(Context.MF);
   TargetTraits::CodeSizes Bytes = Context.Target.codeSizes();
   Task.CopyBytes = Bytes.Copy;
   Task.SlotAccessBytes = Bytes.SlotAccess;
@@ -90,7 +90,7 @@ void Extractor::describeFunction() {
 }
 
 void Extractor::findValues(const RefusedInputs &Refused) {
-  std::vector<std::pair<Point, unsigned>> Live;
+  SmallVector<std::pair<Point, unsigned>, 128> Live;
   unsigned Count = Context.MRI.getNumVirtRegs();
   for (unsigned Index = 0; Index < Count; ++Index) {
     Register Reg = Register::index2VirtReg(Index);
@@ -162,6 +162,7 @@ void Extractor::addValues() {
   Task.Values.reserve(Out.Sources.size());
   Task.Segments.reserve(2 * Out.Sources.size());
   Task.Operands.reserve(4 * Out.Sources.size());
+  Task.Classes.reserve(Classes.capacity());
   SmallVector<Position, 16> Places;
   for (const ValueSource &Source : Out.Sources) {
     dlhybrid::Value &Added = Task.Values.emplace_back();
@@ -258,6 +259,7 @@ uint32_t Extractor::kindOfClobber(const uint32_t *Mask) {
 
 void Extractor::addClobbers() {
   SmallDenseMap<const uint32_t *, uint32_t> Kinds;
+  Task.Clobbers.reserve(Context.LIS.getRegMaskSlots().size());
   for (auto [Slot, Mask] :
        zip(Context.LIS.getRegMaskSlots(), Context.LIS.getRegMaskBits())) {
     auto [Entry, IsNew] = Kinds.try_emplace(Mask);
@@ -318,27 +320,34 @@ ValueId Extractor::valueCopiedInto(Span Points, unsigned Lane,
 }
 
 void Extractor::addFixedRanges(const BankInfo &Info, Bank &Result) const {
+  SmallVector<FixedRange, 128> Ranges;
+  auto IsBefore = [](const FixedRange &A, const FixedRange &B) {
+    return std::tie(A.Points.Begin, A.Points.End) <
+           std::tie(B.Points.Begin, B.Points.End);
+  };
+  auto IsSame = [](const LiveRange::Segment &A, const LiveRange::Segment &B) {
+    return A == B;
+  };
   for (auto [Lane, Units] : enumerate(Info.LaneUnits)) {
-    size_t First = Result.Fixed.size();
-    for (MCRegUnit Unit : Units)
-      for (const LiveRange::Segment &Segment : Context.LIS.getRegUnit(Unit))
-        Result.Fixed.push_back(
-            {Positions.spanOf(Segment), static_cast<uint8_t>(Lane)});
-    // The units of one register repeat its ranges.
-    auto Key = [](const FixedRange &Range) {
-      return std::pair(Range.Points.Begin, Range.Points.End);
-    };
-    auto Begin = Result.Fixed.begin() + First;
-    std::sort(Begin, Result.Fixed.end(),
-              [&](const auto &A, const auto &B) { return Key(A) < Key(B); });
-    Result.Fixed.erase(std::unique(Begin, Result.Fixed.end(),
-                                   [&](const auto &A, const auto &B) {
-                                     return Key(A) == Key(B);
-                                   }),
-                       Result.Fixed.end());
+    size_t First = Ranges.size();
+    // The units of one register repeat its ranges, most often all of them.
+    const LiveRange *Previous = nullptr;
+    for (MCRegUnit Unit : Units) {
+      const LiveRange &Own = Context.LIS.getRegUnit(Unit);
+      if (!Previous || !equal(Own, *Previous, IsSame))
+        for (const LiveRange::Segment &Segment : Own)
+          Ranges.push_back(
+              {Positions.spanOf(Segment), static_cast<uint8_t>(Lane)});
+      Previous = &Own;
+    }
+    FixedRange *Begin = Ranges.begin() + First;
+    std::sort(Begin, Ranges.end(), IsBefore);
+    Ranges.erase(std::unique(Begin, Ranges.end(), std::not_fn(IsBefore)),
+                 Ranges.end());
   }
-  for (FixedRange &Range : Result.Fixed)
+  for (FixedRange &Range : Ranges)
     Range.CopyOf = valueCopiedInto(Range.Points, Range.Lane, Info);
+  Result.Fixed.assign(Ranges.begin(), Ranges.end());
 }
 
 uint32_t Extractor::laneMapOf(const ClassInfo &Class, unsigned SubRegister) {

@@ -3,8 +3,10 @@
 #include "dlhybrid/CodeGen/EdgeSplitting.h"
 #include "dlhybrid/CodeGen/Served.h"
 
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 
@@ -25,6 +27,19 @@ bool isWorthSplitting(const MachineBasicBlock &From,
          From.getSuccProbability(Edge) <= BranchProbability(1, 2);
 }
 
+/// The blocks that can be left before any call is made.
+BitVector findBlocksBeforeCalls(const MachineFunction &MF) {
+  BitVector Early(MF.getNumBlockIDs());
+  for (auto Step = df_begin(&MF); Step != df_end(&MF);)
+    if (any_of(**Step, [](const MachineInstr &MI) { return MI.isCall(); })) {
+      Step.skipChildren();
+    } else {
+      Early.set((*Step)->getNumber());
+      ++Step;
+    }
+  return Early;
+}
+
 struct EdgeSplitting : MachineFunctionPass {
   static inline char ID = 0;
   EdgeSplitting() : MachineFunctionPass(ID) {}
@@ -40,10 +55,18 @@ struct EdgeSplitting : MachineFunctionPass {
     if (!isServed(F) || F.hasOptNone() || F.hasOptSize())
       return false;
     SmallVector<std::pair<MachineBasicBlock *, MachineBasicBlock *>> Edges;
-    for (MachineBasicBlock &From : MF)
+    // Every block costs compile time. Few pay but those that may take a phi's
+    // copies, a prologue or a loop's spill code.
+    BitVector Early = findBlocksBeforeCalls(MF);
+    auto *Loops = getAnalysisIfAvailable<MachineLoopInfoWrapperPass>();
+    for (MachineBasicBlock &From : MF) {
+      bool MayPay =
+          Early[From.getNumber()] || !Loops || Loops->getLI().getLoopFor(&From);
       for (auto *Edge = From.succ_begin(); Edge != From.succ_end(); ++Edge)
-        if (isWorthSplitting(From, Edge))
+        if (isWorthSplitting(From, Edge) &&
+            (MayPay || !(*Edge)->phis().empty()))
           Edges.emplace_back(&From, *Edge);
+    }
     bool Changed = false;
     for (auto [From, To] : Edges)
       Changed |= From->isSuccessor(To) && From->SplitCriticalEdge(To, *this);

@@ -127,6 +127,8 @@ void FrameNeeds::markUses() {
           return CalleeSaved[Live.PhysReg.id()];
         }))
       markWithPredecessors(MBB);
+    if (Needed[MF.front().getNumber()])
+      return;
   }
 }
 
@@ -151,14 +153,16 @@ bool FrameNeeds::mayTouchLocal(const MachineInstr &MI) const {
 // Once a local has been named, any pointer may point at it.
 void FrameNeeds::markLiveLocals() {
   BlockList Naming, Touching;
-  for (const MachineBasicBlock &MBB : MF) {
-    if (any_of(MBB, [&](const MachineInstr &MI) { return namesLocal(MI); }))
+  for (const MachineBasicBlock &MBB : MF)
+    if (Needed[MBB.getNumber()] &&
+        any_of(MBB, [&](const MachineInstr &MI) { return namesLocal(MI); }))
       Naming.push_back(&MBB);
-    if (any_of(MBB, [&](const MachineInstr &MI) { return mayTouchLocal(MI); }))
-      Touching.push_back(&MBB);
-  }
   BitVector Between =
       closure(MF, Naming, [](auto &MBB) { return MBB.successors(); });
+  for (const MachineBasicBlock &MBB : MF)
+    if (Between[MBB.getNumber()] &&
+        any_of(MBB, [&](const MachineInstr &MI) { return mayTouchLocal(MI); }))
+      Touching.push_back(&MBB);
   Between &=
       closure(MF, Touching, [](auto &MBB) { return MBB.predecessors(); });
   Needed |= Between;
@@ -217,7 +221,14 @@ BitVector dlhybrid::findBlocksThatNeedFrame(const MachineFunction &MF) {
   Needs.markUses();
   if (Needs.Needed[MF.front().getNumber()])
     return BitVector(MF.getNumBlockIDs(), true);
-  Needs.markLiveLocals();
-  Needs.markLiveSlots();
+  const MachineFrameInfo &Frame = MF.getFrameInfo();
+  auto Objects = seq(Frame.getObjectIndexBegin(), Frame.getObjectIndexEnd());
+  auto IsSlot = [&](int Index) {
+    return Index >= 0 && Frame.isSpillSlotObjectIndex(Index);
+  };
+  if (!all_of(Objects, IsSlot))
+    Needs.markLiveLocals();
+  if (any_of(Objects, IsSlot))
+    Needs.markLiveSlots();
   return std::move(Needs.Needed);
 }

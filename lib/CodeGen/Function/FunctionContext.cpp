@@ -25,7 +25,7 @@ MachineInstr &FunctionContext::insertCopy(MachineBasicBlock &MBB,
 
 void FunctionContext::computeIntervals(Register Reg,
                                        SmallVectorImpl<Register> &Parts) const {
-  LiveInterval &Interval = LIS.createAndComputeVirtRegInterval(Reg);
+  LiveInterval &Interval = LIS.getInterval(Reg);
   Parts.push_back(Reg);
   if (Interval.getNumValNums() < 2)
     return;

@@ -149,7 +149,8 @@ void Numbering::describeFlow(Problem &Result) const {
     for (const MachineBasicBlock *Next : MBB.successors())
       Numbered.Successors.push_back(IdOf[Next->getNumber()]);
   }
-  if (!canPlaceFrameFreely(Context.MF)) {
+  Result.CanPlaceFrameFreely = canPlaceFrameFreely(Context.MF);
+  if (!Result.CanPlaceFrameFreely) {
     spreadFrame(Context.MF, IdOf, Result.Blocks);
     return;
   }

@@ -43,7 +43,7 @@ public:
     }
   };
 
-  /// Also fills in Problem::Blocks.
+  /// Also fills in Problem::Blocks and Problem::CanPlaceFrameFreely.
   Numbering(const FunctionContext &Context, Problem &Result);
 
   /// Valid until the code is edited.
