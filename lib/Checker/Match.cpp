@@ -95,9 +95,31 @@ Matcher::Matcher(MachineFunction &MF, const Snapshot &Before,
 
 Matcher::~Matcher() { MF.getRegInfo().clearVirtRegs(); }
 
+static SmallVector<Placement, 1> matchSum(const MachineInstr &Original,
+                                          const MachineInstr &Emitted) {
+  auto Summands = findSummands(Original, Emitted);
+  if (!Summands)
+    return {};
+  Placement Places(Original.getNumOperands());
+  Places[0] = {Place::Operand, 0};
+  for (auto [Input, Index] : enumerate(*Summands))
+    Places[1 + Input] = {Place::Operand, Index};
+  for (const MachineOperand &MO : Original.implicit_operands())
+    if (isVirtual(MO))
+      Places[MO.getOperandNo()] = Places[MO.isUse()];
+  return {Places};
+}
+
 SmallVector<Placement, 1> Matcher::match(const MachineInstr &Original,
                                          MachineInstr &Emitted) {
   SmallVector<Placement, 1> Ways = matchInOrder(Original, Emitted);
+  if (Ways.empty())
+    Ways = matchSum(Original, Emitted);
+  if (Original.isCommutable() && !Emitted.mayLoadOrStore() &&
+      Original.isRegTiedToDefOperand(1))
+    for (unsigned Input : seq(2U, Original.getNumExplicitOperands()))
+      if (std::optional<Placement> Way = recommute(Original, Emitted, Input))
+        Ways.push_back(*Way);
   if (Ways.empty() ||
       !multipliesByFixedRegister(TII.getName(Original.getOpcode())))
     return Ways;
@@ -283,6 +305,33 @@ MachineInstr &Matcher::insertTrial(const MachineInstr &Original,
   }
   Position.getParent()->insert(Position.getIterator(), &Trial);
   return Trial;
+}
+
+/// The target is asked to swap the updated input with another, and the answer
+/// must be what was emitted. Another form may set the flags in another way.
+std::optional<Placement> Matcher::recommute(const MachineInstr &Original,
+                                            MachineInstr &Emitted,
+                                            unsigned Input) {
+  if (!isVirtual(Original.getOperand(1)) ||
+      !isVirtual(Original.getOperand(Input)) ||
+      any_of(Original.all_defs(), [](const MachineOperand &Def) {
+        return !isVirtual(Def) && !Def.isDead();
+      }))
+    return std::nullopt;
+  MachineInstr &Trial = insertTrial(Original, Emitted, {});
+  unsigned First = 1, Second = Input;
+  Register Updated = Trial.getOperand(First).getReg();
+  std::optional<Placement> Places;
+  if (TII.findCommutedOpIndices(Trial, First, Second) &&
+      TII.commuteInstruction(Trial, /*NewMI=*/false, First, Second) &&
+      Trial.getOperand(Input).getReg() == Updated)
+    Places = align(Trial, Emitted);
+  bool KeepsOperands = Trial.getNumOperands() == Original.getNumOperands();
+  Trial.eraseFromParent();
+  if (!Places || !KeepsOperands)
+    return std::nullopt;
+  std::swap((*Places)[1], (*Places)[Input]);
+  return Places;
 }
 
 /// Only the target knows the memory form of an instruction. So it is asked to

@@ -57,6 +57,9 @@ private:
                                     const llvm::MachineInstr &Emitted);
   std::optional<Placement> refold(const llvm::MachineInstr &Original,
                                   llvm::MachineInstr &Emitted, const Fold &F);
+  std::optional<Placement> recommute(const llvm::MachineInstr &Original,
+                                     llvm::MachineInstr &Emitted,
+                                     unsigned Input);
   llvm::MachineInstr &insertTrial(const llvm::MachineInstr &Original,
                                   llvm::MachineInstr &Position,
                                   llvm::ArrayRef<unsigned> Together);

@@ -85,6 +85,43 @@ bool multipliesByFixedRegister(StringRef Opcode) {
                       Opcode);
 }
 
+std::optional<SmallVector<int, 2>> findSummands(const MachineInstr &Addition,
+                                                const MachineInstr &Address) {
+  enum { Base = 1, Scale, Index, Offset, Segment };
+  StringRef Bits = StringSwitch<StringRef>(opcodeOf(Address))
+                       .Case("LEA64r", "64")
+                       .Case("LEA64_32r", "32")
+                       .Default("");
+  StringRef Opcode = Address.getMF()->getSubtarget().getInstrInfo()->getName(
+      Addition.getOpcode());
+  Opcode.consume_back("_DB");
+  StringRef Operation = Opcode.take_front(3), Form = Opcode.substr(5);
+  if (Bits.empty() || Opcode.substr(3, 2) != Bits ||
+      !Address.getOperand(Base).isReg() ||
+      !Address.getOperand(Offset).isImm() ||
+      Address.getOperand(Scale).getImm() != 1 ||
+      Address.getOperand(Segment).getReg() ||
+      any_of(Addition.all_defs(), [](const MachineOperand &Def) {
+        return Def.getReg().isPhysical() && !Def.isDead();
+      }))
+    return std::nullopt;
+  int64_t Added = Address.getOperand(Offset).getImm();
+  if (Address.getOperand(Index).getReg()) {
+    if (Operation == "ADD" && Form == "rr" && !Added)
+      return {{Base, Index}};
+    return std::nullopt;
+  }
+  bool IsSame = Form == "r" ? (Operation == "INC" && Added == 1) ||
+                                  (Operation == "DEC" && Added == -1)
+                            : Operation == "ADD" &&
+                                  is_contained({"ri", "ri32"}, Form) &&
+                                  Addition.getOperand(2).isImm() &&
+                                  Addition.getOperand(2).getImm() == Added;
+  if (IsSame)
+    return {{Base}};
+  return std::nullopt;
+}
+
 static bool isRegister(const MachineInstr &MI, unsigned Index, Register Reg) {
   return Index < MI.getNumOperands() && MI.getOperand(Index).isReg() &&
          MI.getOperand(Index).getReg() == Reg;

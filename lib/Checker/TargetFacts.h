@@ -26,6 +26,12 @@ bool loadsExtractedLane(const llvm::MachineInstr &Extract,
                         const llvm::MachineInstr &Load);
 /// Whether it multiplies its last explicit operand by a fixed register.
 bool multipliesByFixedRegister(llvm::StringRef Opcode);
+/// The operands of \p Address that stand for the register inputs of \p
+/// Addition, if it computes the same sum from them, and the flags are not
+/// needed.
+std::optional<llvm::SmallVector<int, 2>>
+findSummands(const llvm::MachineInstr &Addition,
+             const llvm::MachineInstr &Address);
 
 /// The bytes moved by spill code that the target does not recognise and that
 /// moves part of its register, or 0.

@@ -14,6 +14,7 @@
 #include "Stamp.h"
 
 #include "dlhybrid/Checker/Checker.h"
+#include "dlhybrid/CodeGen/CopyFusion.h"
 #include "dlhybrid/CodeGen/DebugPasses.h"
 #include "dlhybrid/CodeGen/EdgeSplitting.h"
 #include "dlhybrid/CodeGen/FramePasses.h"
@@ -112,6 +113,7 @@ void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
     return;
   addSourceNamePass(*Config, !pluginOptions().Pass.DumpFolder.empty());
   addEdgeSplittingPass(*Config);
+  addCopyFusionPass(*Config);
   addFramePasses(*Config);
   addDebugValuePasses(*Config);
   if (pluginOptions().Verify)

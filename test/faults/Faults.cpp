@@ -364,6 +364,37 @@ bool multiplyByItself(MachineInstr &MI) {
   return true;
 }
 
+/// Gives an addition of a number a third address, and so no flags.
+bool addAsAddress(MachineInstr &MI, int64_t Error) {
+  const TargetInstrInfo &TII = instrInfo(MI);
+  if (TII.getName(MI.getOpcode()) != "ADD64ri32")
+    return false;
+  int64_t Number = MI.getOperand(2).getImm();
+  MI.untieRegOperand(1);
+  while (MI.getNumOperands() > 2)
+    MI.removeOperand(2);
+  MI.setDesc(TII.get(*find_if(seq(TII.getNumOpcodes()), [&](unsigned Opcode) {
+    return TII.getName(Opcode) == "LEA64r";
+  })));
+  MachineInstrBuilder(*MI.getMF(), MI)
+      .addImm(1)
+      .addReg(0)
+      .addImm(Number + Error)
+      .addReg(0);
+  return true;
+}
+
+/// Swaps the inputs of a conditional move, but keeps its condition.
+bool commuteCarelessly(MachineInstr &MI) {
+  if (instrInfo(MI).getName(MI.getOpcode()) != "CMOV64rr")
+    return false;
+  Register Updated = MI.getOperand(1).getReg();
+  MI.getOperand(0).setReg(MI.getOperand(2).getReg());
+  MI.getOperand(1).setReg(MI.getOperand(2).getReg());
+  MI.getOperand(2).setReg(Updated);
+  return true;
+}
+
 /// Repeats the first load after a call, which may have changed the memory.
 bool loadAgainAfter(MachineInstr &Call) {
   if (!Call.isCall())
@@ -462,6 +493,9 @@ ArrayRef<Fault> allFaults() {
       {"slot_outside_range", useSlotOutsideRange},
       {"wrong_lane_load", loadOtherLane},
       {"wrong_factor", multiplyByItself},
+      {"wrong_sum", [](Instr &MI) { return addAsAddress(MI, 1); }},
+      {"lost_flags", [](Instr &MI) { return addAsAddress(MI, 0); }},
+      {"wrong_commutation", commuteCarelessly},
       {"wrong_remat_memory", loadAgainAfter},
       {"exception_edge",
        [](Instr &MI) {

@@ -69,6 +69,13 @@ public:
   virtual bool commutesWithFixedInput(const llvm::MachineInstr &) const {
     return false;
   }
+  /// Whether common instructions overwrite an input. Only then are the next two
+  /// asked.
+  virtual bool hasTwoAddressArithmetic() const { return false; }
+  /// Whether it is an addition that the target can give a third address.
+  virtual bool isAddition(const llvm::MachineInstr &) const { return false; }
+  /// Whether writing so many low bits of a register leaves nothing of the rest.
+  virtual bool fillsWholeRegister(unsigned /*Bits*/) const { return false; }
   /// Subtarget features with which the target's allocation hints shorten code.
   virtual llvm::ArrayRef<llvm::StringLiteral> featuresWithHints() const = 0;
 

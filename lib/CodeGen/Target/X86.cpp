@@ -75,6 +75,19 @@ class X86 final : public TargetTraits {
                         opcodeNameOf(MI));
   }
 
+  bool hasTwoAddressArithmetic() const override { return true; }
+
+  // A _DB form is an OR of disjoint bits.
+  bool isAddition(const MachineInstr &MI) const override {
+    StringRef Name = opcodeNameOf(MI);
+    Name.consume_back("_DB");
+    return is_contained({"ADD32rr", "ADD64rr", "ADD32ri", "ADD64ri32", "INC32r",
+                         "INC64r", "DEC32r", "DEC64r"},
+                        Name);
+  }
+
+  bool fillsWholeRegister(unsigned Bits) const override { return Bits == 32; }
+
   ArrayRef<StringLiteral> featuresWithHints() const override {
     static constexpr StringLiteral Features[] = {"ndd"};
     return Features;

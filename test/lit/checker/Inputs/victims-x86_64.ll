@@ -60,3 +60,25 @@ define i128 @wrong_factor(i64 %a, i64 %b) {
   %product = mul i128 %x, %y
   ret i128 %product
 }
+
+define void @wrong_sum(i64 %a, i64 %b, ptr %out) {
+  %mixed = xor i64 %a, %b
+  %sum = add i64 %mixed, 5
+  store i64 %sum, ptr %out
+  ret void
+}
+
+define i64 @lost_flags(i64 %a, i64 %b) {
+  %pair = call { i64, i1 } @llvm.sadd.with.overflow.i64(i64 %a, i64 5)
+  %sum = extractvalue { i64, i1 } %pair, 0
+  %overflows = extractvalue { i64, i1 } %pair, 1
+  %result = select i1 %overflows, i64 %b, i64 %sum
+  ret i64 %result
+}
+
+define void @wrong_commutation(i64 %a, i64 %b, ptr %out) {
+  %less = icmp slt i64 %a, 7
+  %result = select i1 %less, i64 %a, i64 %b
+  store i64 %result, ptr %out
+  ret void
+}
