@@ -49,16 +49,16 @@ public:
   }
 
 private:
+  // The manager keeps its passes from one function to the next.
   void lendAnalyses(Pass &Borrower) {
-    if (!Borrower.getResolver())
-      Borrower.setResolver(
-          new AnalysisResolver(getResolver()->getPMDataManager()));
-    AnalysisResolver &Lent = *Borrower.getResolver();
-    Lent.clearAnalysisImpls();
+    if (Borrower.getResolver())
+      return;
+    auto *Lent = new AnalysisResolver(getResolver()->getPMDataManager());
+    Borrower.setResolver(Lent);
     AnalysisUsage Usage;
     Borrower.getAnalysisUsage(Usage);
     for (AnalysisID Needed : Usage.getRequiredSet())
-      Lent.addAnalysisImplsPair(Needed, getResolver()->findImplPass(Needed));
+      Lent->addAnalysisImplsPair(Needed, getResolver()->findImplPass(Needed));
   }
 
   std::unique_ptr<FunctionPass> Ours, Greedy;

@@ -12,7 +12,7 @@ constexpr Capacity Unlimited = OneRun << 24;
 /// What the bytes of one more prologue or epilogue are worth.
 constexpr Capacity OneCopy = OneRun / 32;
 
-/// Edmonds and Karp's maximum flow.
+/// Edmonds and Karp's maximum flow, with several paths from each search.
 class FlowNetwork {
 public:
   FlowNetwork(uint32_t Nodes, size_t MostArcs)
@@ -29,15 +29,24 @@ public:
   /// Fills the network, unless that takes too long or Entry runs full.
   bool saturate(uint32_t Source, uint32_t Sink, uint32_t Entry) {
     uint64_t Budget = 64 * Arcs.size() + 100000;
-    while (findPath(Source, Sink)) {
+    while (findPaths(Source, Sink)) {
       if (Work > Budget || !isReached(Entry))
         return false;
-      Capacity Least = Unlimited;
-      for (uint32_t At = Sink; At != Source; At = Arcs[Via[At] ^ 1].To)
-        Least = std::min(Least, Arcs[Via[At]].Room);
-      for (uint32_t At = Sink; At != Source; At = Arcs[Via[At] ^ 1].To) {
-        Arcs[Via[At]].Room -= Least;
-        Arcs[Via[At] ^ 1].Room += Least;
+      for (uint32_t Last : LastArcs) {
+        Capacity Least = Unlimited;
+        auto Walk = [&](auto Visit) {
+          for (uint32_t Id = Last; Least; Id = Via[Arcs[Id ^ 1].To]) {
+            ++Work;
+            Visit(Id);
+            if (Arcs[Id ^ 1].To == Source)
+              break;
+          }
+        };
+        Walk([&](uint32_t Id) { Least = std::min(Least, Arcs[Id].Room); });
+        Walk([&](uint32_t Id) {
+          Arcs[Id].Room -= Least;
+          Arcs[Id ^ 1].Room += Least;
+        });
       }
     }
     return isReached(Entry);
@@ -53,27 +62,32 @@ private:
     Capacity Room;
   };
 
-  bool findPath(uint32_t Source, uint32_t Sink) {
+  bool findPaths(uint32_t Source, uint32_t Sink) {
     for (uint32_t Node : Queue)
       Via[Node] = NoId;
     Queue = {Source};
     Via[Source] = 0;
+    LastArcs.clear();
     for (size_t Head = 0; Head < Queue.size(); ++Head)
       for (uint32_t Id = FirstArc[Queue[Head]]; Id != NoId;
            Id = Arcs[Id].Next) {
         ++Work;
         if (!Arcs[Id].Room || isReached(Arcs[Id].To))
           continue;
+        if (Arcs[Id].To == Sink) {
+          LastArcs.push_back(Id);
+          break;
+        }
         Via[Arcs[Id].To] = Id;
         Queue.push_back(Arcs[Id].To);
-        if (Arcs[Id].To == Sink)
-          return true;
       }
-    return false;
+    return !LastArcs.empty();
   }
 
   std::vector<Arc> Arcs;
   std::vector<uint32_t> FirstArc, Via, Queue;
+  /// Of the paths that were found.
+  llvm::SmallVector<uint32_t> LastArcs;
   uint64_t Work = 0;
 };
 
@@ -104,8 +118,6 @@ std::optional<FrameCut> dlhybrid::findFrameCut(const FrameGraph &Graph) {
     Network.addArc(Id, Epilogues + Id, OneCopy);
     if (Each.Returns)
       Network.addArc(Source, Id, OneCopy);
-    if (Each.NeedsFrame)
-      Network.addArc(Id, Sink, Unlimited);
   }
   for (const FrameGraph::Edge &Each : Graph.Edges) {
     // No cut can part these.
@@ -117,6 +129,10 @@ std::optional<FrameCut> dlhybrid::findFrameCut(const FrameGraph &Graph) {
   }
   for (auto [One, Other] : Graph.Ties)
     Network.addArc(One, Other, Unlimited, Unlimited);
+  // These are added last, so that a search meets them first.
+  for (auto [Id, Each] : llvm::enumerate(Graph.Nodes))
+    if (Each.NeedsFrame)
+      Network.addArc(Id, Sink, Unlimited);
   Network.addArc(Source, 0, OneRun + OneCopy);
   if (!Network.saturate(Source, Sink, 0))
     return std::nullopt;

@@ -103,8 +103,8 @@ Numbering::Numbering(const FunctionContext &Context, Problem &Result)
 }
 
 void Numbering::addSite(Site Added, SlotIndex Index) {
-  if (!PositionOfIndex.empty())
-    PositionOfIndex.resize(entryNumber(Index), PositionOfIndex.back());
+  while (!Sites.empty() && PositionOfIndex.size() < entryNumber(Index))
+    PositionOfIndex.push_back(PositionOfIndex.back());
   PositionOfIndex.push_back(Sites.size());
   Sites.push_back(Added);
 }
