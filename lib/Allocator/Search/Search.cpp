@@ -1,5 +1,6 @@
 #include "Search/Search.h"
 #include "Search/MutationChooser.h"
+#include "Search/RegisterSwap.h"
 #include "Search/SaveMutations.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -322,6 +323,7 @@ void Search::run() {
       continue;
   }
   escapeLocalOptima();
+  swapAwayCopies(State, LeastPromise);
 }
 
 } // namespace

@@ -301,7 +301,8 @@ TEST(Search, MakesNoMoveThatTheGuidePassesOver) {
     Allocation Outcome =
         allocate(randomProblem(Seed), predictedBy(*Heuristic, 1, &Passing));
     EXPECT_EQ(Outcome.Statistics.MovesTried, 0U) << Seed;
-    EXPECT_EQ(Outcome.Result.Total, Outcome.Statistics.CostAfterCorrection)
+    // Exchanging registers is no mutation, and may still gain.
+    EXPECT_LE(Outcome.Result.Total, Outcome.Statistics.CostAfterCorrection)
         << Seed;
   }
 }
