@@ -23,11 +23,12 @@ from typing import IO
 
 Command = Sequence[str | os.PathLike[str]]
 EXAMPLE = """\
-Where the linker puts each function can move a program's time by several percent. To average that
+Where the linker puts code and data can move a program's time by several percent. To average that
 out, compile with -ffunction-sections and link again before each round:
 
   dlhybrid-time './old input' './new input' --prepare \\
-    'clang -fuse-ld=lld "-Wl,--shuffle-sections=.text*=$LAYOUT" $BUILD.o -o $BUILD' \\
+    'clang -fuse-ld=lld "-Wl,--shuffle-sections=.text*=$LAYOUT" \\
+       -Wl,--randomize-section-padding=$LAYOUT $BUILD.o -o $BUILD' \\
     --builds old new
 """
 

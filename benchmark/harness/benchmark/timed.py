@@ -41,8 +41,8 @@ def time_pair(baseline: Command, candidate: Command, number: int, core: int) -> 
 
 
 def shuffle_flag(layout: int) -> str:
-    """Where functions lie moves a program's time by more than allocators do."""
-    return f"-Wl,--shuffle-sections=.text*={layout}"
+    """Where functions and data lie moves a program's time by more than allocators do."""
+    return f"-Wl,--shuffle-sections=.text*={layout},--randomize-section-padding={layout}"
 
 
 def measure_run_time(baselines: dict[Build, Build], rounds: int, jobs: int,
