@@ -8,12 +8,14 @@
 using namespace dlhybrid;
 using namespace llvm;
 
-static bool isComment(StringRef Text) {
+static bool isCommentLine(StringRef Text) {
   return Text.starts_with_insensitive("c") || Text.starts_with("#") ||
          Text.starts_with("%") || Text.starts_with("//");
 }
 
-static bool isAtEnd(StringRef Text) { return Text.empty() || isComment(Text); }
+static bool isAtEnd(StringRef Text) {
+  return Text.empty() || isCommentLine(Text);
+}
 
 /// A number too long to hold is just a very large one.
 static std::optional<uint64_t> parseNumber(StringRef Word) {
@@ -43,7 +45,7 @@ public:
 
 private:
   Error parseLine(StringRef Text) {
-    if (isComment(Text))
+    if (isCommentLine(Text))
       return Error::success();
     StringRef Word = takeWord(Text);
     char Kind = Word.size() == 1 ? toLower(Word[0]) : '?';

@@ -2,7 +2,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(DLHybridPluginObjects OBJECT ${sources})
 target_link_libraries(DLHybridPluginObjects PUBLIC DLHybridCodeGen DLHybridChecker
   DLHybridFrequency)
-set_property(SOURCE Plugin.cpp Stamp.cpp
+# Every source gets the definitions, so that clang-tidy can read them as one.
+set_property(SOURCE ${sources}
   PROPERTY COMPILE_DEFINITIONS DLHYBRID_VERSION="${PROJECT_VERSION}")
 # The registry of allocators is a template's static member. Hidden, it would be
 # our own copy and not the host's.
@@ -16,7 +17,7 @@ foreach(network IN LISTS networks)
   string(MAKE_C_IDENTIFIER ${name} name)
   string(TOUPPER ${name} name)
   file(SHA256 ${network} hash)
-  set_property(SOURCE Options.cpp APPEND
+  set_property(SOURCE ${sources} APPEND
     PROPERTY COMPILE_DEFINITIONS DLHYBRID_SHA256_${name}="${hash}")
 endforeach()
 

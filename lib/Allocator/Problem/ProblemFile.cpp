@@ -20,7 +20,7 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral Magic = "DLHYPROB";
-constexpr uint32_t UntaggedVersion = 1, Version = 2;
+constexpr uint32_t UntaggedVersion = 1, TaggedVersion = 2;
 constexpr size_t HeaderSize = Magic.size() + 4 + 8;
 
 /// One member of each record of a list.
@@ -261,7 +261,7 @@ std::string dlhybrid::serializeProblem(const Problem &Input) {
     Bytes += Contents;
   });
   std::memcpy(Bytes.data(), Magic.data(), Magic.size());
-  support::endian::write32le(&Bytes[Magic.size()], Version);
+  support::endian::write32le(&Bytes[Magic.size()], TaggedVersion);
   support::endian::write64le(&Bytes[Magic.size() + 4],
                              Bytes.size() - HeaderSize);
   return Bytes;
@@ -278,10 +278,10 @@ Expected<Problem> dlhybrid::parseProblem(StringRef Bytes, StringRef Path) {
   if (Bytes.size() < HeaderSize)
     return fileError(Path, "the problem dump is truncated");
   uint32_t Stated = support::endian::read32le(Bytes.data() + Magic.size());
-  if (Stated < UntaggedVersion || Stated > Version)
+  if (Stated < UntaggedVersion || Stated > TaggedVersion)
     return fileError(Path, "the problem dump has version " + Twine(Stated) +
                                ", and this release reads versions 1 to " +
-                               Twine(Version));
+                               Twine(TaggedVersion));
   uint64_t Size = support::endian::read64le(Bytes.data() + Magic.size() + 4);
   StringRef Body = Bytes.drop_front(HeaderSize);
   if (Body.size() < Size)

@@ -45,7 +45,7 @@ const Value &ownerOf(const Problem &Input, OperandId Id) {
       Input.Values, [&](const Value &Each) { return Each.EndOperand <= Id; });
 }
 
-ArrayRef<Span> segmentsOf(const Problem &Input, const Value &Owner) {
+ArrayRef<Span> segmentsOfValue(const Problem &Input, const Value &Owner) {
   return ArrayRef(Input.Segments)
       .slice(Owner.FirstSegment, Owner.EndSegment - Owner.FirstSegment);
 }
@@ -180,7 +180,7 @@ bool segmentsAreInOrder(const Problem &Input) {
   Point LastBegin = 0;
   for (const Value &Each : Input.Values) {
     Point Earliest = LastBegin;
-    for (Span Points : segmentsOf(Input, Each)) {
+    for (Span Points : segmentsOfValue(Input, Each)) {
       if (!fits(Input, Points) || Points.Begin < Earliest)
         return false;
       Earliest = Points.End + 1;
@@ -245,7 +245,7 @@ bool matchSegment(const Problem &Input, Span Points, ArrayRef<Operand> &Rest) {
 bool segmentsMatchOperands(const Problem &Input) {
   return all_of(Input.Values, [&](const Value &Each) {
     ArrayRef<Operand> Rest = operandsOf(Input, Each);
-    return all_of(segmentsOf(Input, Each),
+    return all_of(segmentsOfValue(Input, Each),
                   [&](Span Points) {
                     return matchSegment(Input, Points, Rest);
                   }) &&

@@ -48,8 +48,9 @@ struct DebugForwarding : MachineFunctionPass {
   }
 };
 
-RegisterPass<DebugForwarding> Registration("dlhybrid-forward-debug-values",
-                                           "Follow copies with debug values");
+RegisterPass<DebugForwarding>
+    ForwardingRegistration("dlhybrid-forward-debug-values",
+                           "Follow copies with debug values");
 
 } // namespace
 

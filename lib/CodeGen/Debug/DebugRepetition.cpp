@@ -150,8 +150,9 @@ struct DebugRepetition : MachineFunctionPass {
   }
 };
 
-RegisterPass<DebugRepetition> Registration("dlhybrid-repeat-debug-values",
-                                           "Repeat debug values in each block");
+RegisterPass<DebugRepetition>
+    RepetitionRegistration("dlhybrid-repeat-debug-values",
+                           "Repeat debug values in each block");
 
 } // namespace
 

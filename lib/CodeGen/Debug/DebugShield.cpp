@@ -85,8 +85,9 @@ struct DebugShield : MachineFunctionPass {
   }
 };
 
-RegisterPass<DebugShield> Registration("dlhybrid-shield-debug-values",
-                                       "Keep debug values from changing code");
+RegisterPass<DebugShield>
+    ShieldRegistration("dlhybrid-shield-debug-values",
+                       "Keep debug values from changing code");
 
 } // namespace
 

@@ -15,11 +15,12 @@ using namespace llvm;
 
 namespace {
 
-using BlockList = SmallVector<const MachineBasicBlock *>;
+using ConstBlockList = SmallVector<const MachineBasicBlock *>;
 
 /// Marks all that the steps lead to from these blocks, and those blocks too.
 template <typename Steps>
-BitVector closure(const MachineFunction &MF, BlockList Pending, Steps From) {
+BitVector closure(const MachineFunction &MF, ConstBlockList Pending,
+                  Steps From) {
   BitVector Marked(MF.getNumBlockIDs());
   while (!Pending.empty()) {
     const MachineBasicBlock *MBB = Pending.pop_back_val();
@@ -152,7 +153,7 @@ bool FrameNeeds::mayTouchLocal(const MachineInstr &MI) const {
 
 // Once a local has been named, any pointer may point at it.
 void FrameNeeds::markLiveLocals() {
-  BlockList Naming, Touching;
+  ConstBlockList Naming, Touching;
   for (const MachineBasicBlock &MBB : MF)
     if (Needed[MBB.getNumber()] &&
         any_of(MBB, [&](const MachineInstr &MI) { return namesLocal(MI); }))

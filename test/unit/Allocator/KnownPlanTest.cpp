@@ -12,14 +12,15 @@ using namespace dlhybrid::test;
 using Lines = std::vector<std::string>;
 using Colors = std::vector<Color>;
 
-static Allocation solve(const Problem &Task, AllocatorOptions Options = {}) {
+static Allocation solveValid(const Problem &Task,
+                             AllocatorOptions Options = {}) {
   EXPECT_EQ(llvm::toString(validateProblem(Task)), "");
   return llvm::cantFail(Solver(&builtinModel()).solve(Task, Options));
 }
 
 static Plan planFor(SmallProblem &Code) {
   Problem Task = Code.complete();
-  Plan Result = solve(Task).Result;
+  Plan Result = solveValid(Task).Result;
   EXPECT_EQ(findFault(Task, Result), "");
   return Result;
 }
@@ -163,7 +164,7 @@ static std::vector<AllocatorOptions> everyWay() {
 static void expectSolvedEveryWay(SmallProblem &Code) {
   Problem Task = Code.complete();
   for (const AllocatorOptions &Options : everyWay())
-    EXPECT_EQ(findFault(Task, solve(Task, Options).Result), "");
+    EXPECT_EQ(findFault(Task, solveValid(Task, Options).Result), "");
 }
 
 /// A new variable of a class of these registers that cannot spill.
@@ -248,7 +249,7 @@ TEST(KnownPlan, WhatALoopsBanReadsIsReloadedBeforeIt) {
 static void expectImpossibleAt(SmallProblem &Code, Position At) {
   Problem Task = Code.complete();
   for (const AllocatorOptions &Options : everyWay()) {
-    Allocation Outcome = solve(Task, Options);
+    Allocation Outcome = solveValid(Task, Options);
     ASSERT_LT(Outcome.Impossible, Task.Operands.size());
     EXPECT_EQ(Task.Operands[Outcome.Impossible].At, At);
     EXPECT_TRUE(Outcome.Result.OperandColors.empty());
