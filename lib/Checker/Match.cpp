@@ -100,14 +100,18 @@ static SmallVector<Placement, 1> matchSum(const MachineInstr &Original,
   auto Summands = findSummands(Original, Emitted);
   if (!Summands)
     return {};
-  Placement Places(Original.getNumOperands());
-  Places[0] = {Place::Operand, 0};
-  for (auto [Input, Index] : enumerate(*Summands))
-    Places[1 + Input] = {Place::Operand, Index};
-  for (const MachineOperand &MO : Original.implicit_operands())
-    if (isVirtual(MO))
-      Places[MO.getOperandNo()] = Places[MO.isUse()];
-  return {Places};
+  // The summands may come in either order.
+  SmallVector<Placement, 1> Ways;
+  do {
+    Placement &Places = Ways.emplace_back(Original.getNumOperands());
+    Places[0] = {Place::Operand, 0};
+    for (auto [Input, Index] : enumerate(*Summands))
+      Places[1 + Input] = {Place::Operand, Index};
+    for (const MachineOperand &MO : Original.implicit_operands())
+      if (isVirtual(MO))
+        Places[MO.getOperandNo()] = Places[MO.isUse()];
+  } while (std::next_permutation(Summands->begin(), Summands->end()));
+  return Ways;
 }
 
 SmallVector<Placement, 1> Matcher::match(const MachineInstr &Original,
