@@ -4,6 +4,8 @@
 #include "Frame/FramePlacement.h"
 #include "Frame/UnwindTable.h"
 
+#include "dlhybrid/CodeGen/PlacedFrame.h"
+
 #include "llvm/CodeGen/CFIFixup.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
@@ -22,8 +24,6 @@ struct FrameState : ImmutablePass {
   FrameState() : ImmutablePass(ID) {}
 
   std::optional<FramePlacement> Unfinished;
-  /// The outliner may have all functions wait before their tables are made.
-  DenseSet<const Function *> Placed;
 };
 
 struct FramePass : MachineFunctionPass {
@@ -80,12 +80,12 @@ struct FinishFrame : BlockEditingPass {
     std::optional<FramePlacement> Placement =
         std::exchange(state().Unfinished, std::nullopt);
     if (!Placement) {
-      state().Placed.erase(&MF.getFunction());
+      MF.getFunction().removeFnAttr(PlacedFrameAttribute);
       return false;
     }
     Placement->finish(MF);
     renewAnalyses(MF);
-    state().Placed.insert(&MF.getFunction());
+    MF.getFunction().addFnAttr(PlacedFrameAttribute);
     return true;
   }
 };
@@ -95,7 +95,7 @@ struct RepairUnwindTable : FramePass {
   RepairUnwindTable() : FramePass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!state().Placed.erase(&MF.getFunction()))
+    if (!hasPlacedFrame(MF))
       return false;
     repairUnwindTable(MF);
     return true;
