@@ -8,18 +8,11 @@ from pathlib import Path
 
 from generators.medley.program import write_programs
 from generators.medley.settings import Settings, Variant
-from generators.running import COMPILE_LIMIT, run_limited, run_object
+from generators.running import COMPILE_LIMIT, run_limited, run_object, symptom
 from harness.toolchain import Failure, llvm_tool, run
 
 # CPU seconds for each program, which takes a few milliseconds.
 RUN_LIMIT = 2
-WRONG_RESULT = "wrong result"
-
-
-def symptom(failure: Failure) -> str:
-    """The compiler's first message, without the names and numbers in it."""
-    messages = [line for line in str(failure).splitlines()[1:] if line]
-    return re.sub(r"\S*\d\S*", "", messages[0]) if messages else WRONG_RESULT
 
 
 class Build:

@@ -4,10 +4,6 @@
 #define RARE(bit) __builtin_expect(path &(bit), 0)
 #define SHAPE(name) extern "C" long name(State *state, long path, long value)
 
-#ifdef __ELF__
-#pragma clang section text = "stepped"
-#endif
-
 SHAPE(rejoins) {
   if (RARE(1))
     state->used = opaque(state->used) & 3;
@@ -125,7 +121,16 @@ SHAPE(local_across_regions) {
   return value + from[1];
 }
 
-Shape *const shapes[] = {
-    rejoins,         three_regions,        two_exits,       region_with_loop,
-    region_in_loop,  through_table,        stack_arguments, catches,
-    leaf_with_saves, local_across_regions, nullptr};
+static const long paths[] = {0, 1, 2, 3, 4, 5, 6, 7, -1};
+#define ENTRY(name) {#name, name, paths}
+const Shape shapes[] = {ENTRY(rejoins),
+                        ENTRY(three_regions),
+                        ENTRY(two_exits),
+                        ENTRY(region_with_loop),
+                        ENTRY(region_in_loop),
+                        ENTRY(through_table),
+                        ENTRY(stack_arguments),
+                        ENTRY(catches),
+                        ENTRY(leaf_with_saves),
+                        ENTRY(local_across_regions),
+                        {}};
