@@ -65,16 +65,15 @@ pointerClass(const llvm::MachineFunction &MF) {
 }
 
 /// Null for both stands for the entry and the returns.
-inline void setSaveAndRestorePoint(llvm::MachineFrameInfo &Frame,
-                                   llvm::MachineBasicBlock *Save,
-                                   llvm::MachineBasicBlock *Restore) {
+inline std::pair<llvm::MachineBasicBlock *, llvm::MachineBasicBlock *>
+saveAndRestorePoint(const llvm::MachineFrameInfo &Frame) {
 #if LLVM_VERSION_MAJOR >= 22
-  using Points = llvm::SaveRestorePoints;
-  Frame.setSavePoints(Save ? Points{{Save, {}}} : Points());
-  Frame.setRestorePoints(Restore ? Points{{Restore, {}}} : Points());
+  auto Only = [](const llvm::SaveRestorePoints &Points) {
+    return Points.empty() ? nullptr : Points.begin()->first;
+  };
+  return {Only(Frame.getSavePoints()), Only(Frame.getRestorePoints())};
 #else
-  Frame.setSavePoint(Save);
-  Frame.setRestorePoint(Restore);
+  return {Frame.getSavePoint(), Frame.getRestorePoint()};
 #endif
 }
 

@@ -10,6 +10,7 @@
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Target/CGPassBuilderOption.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace dlhybrid;
@@ -74,30 +75,26 @@ static bool hasCalleeThatPops(const MachineFunction &MF) {
 
 static bool hasPlainLayout(const MachineFunction &MF) {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
-  const Function &F = MF.getFunction();
-  if (Frame.hasVarSizedObjects() || Frame.hasOpaqueSPAdjustment() ||
-      Frame.hasCopyImplyingStackAdjustment() ||
-      MF.getSubtarget().getRegisterInfo()->shouldRealignStack(MF) ||
-      any_of(seq(Frame.getObjectIndexEnd()), [&](int Index) {
-        return Frame.getStackID(Index) != TargetStackID::Default;
-      }))
-    return false;
+  return !Frame.hasVarSizedObjects() && !Frame.hasOpaqueSPAdjustment() &&
+         !Frame.hasCopyImplyingStackAdjustment() &&
+         !MF.getSubtarget().getRegisterInfo()->shouldRealignStack(MF) &&
+         all_of(seq(Frame.getObjectIndexEnd()), [&](int Index) {
+           return Frame.getStackID(Index) == TargetStackID::Default;
+         });
+}
 
-  // A larger frame takes a probe, or a register to hold its size.
-  constexpr uint64_t Page = 4096, LargestFrame = 1 << 20, RoomForSaves = 512;
-  uint64_t Limit = LargestFrame;
-  if (F.hasFnAttribute("probe-stack"))
-    Limit = std::min(Limit,
-                     F.getFnAttributeAsParsedInteger("stack-probe-size", Page));
-  return Frame.estimateStackSize(MF) + RoomForSaves < Limit;
+/// The outliner would move parts of prologues into other functions.
+static bool putsSizeFirst(const MachineFunction &MF) {
+  return MF.getFunction().hasOptSize() ||
+         !is_contained({RunOutliner::TargetDefault, RunOutliner::NeverOutline},
+                       getCGPassBuilderOption().EnableMachineOutliner);
 }
 
 bool dlhybrid::canPlaceFrameFreely(const MachineFunction &MF) {
   const Triple &Target = MF.getTarget().getTargetTriple();
   return isServed(MF.getFunction()) && Target.isOSBinFormatELF() &&
          Target.isArch64Bit() && !Target.isX32() && !Target.isOSWindows() &&
-         canShrinkWrap(MF) && !MF.getFunction().hasOptSize() &&
-         hasPlainConvention(MF) && !exposesFrame(MF) && hasPlainLayout(MF) &&
-         !hasCalleeThatPops(MF) &&
+         canShrinkWrap(MF) && !putsSizeFirst(MF) && hasPlainConvention(MF) &&
+         !exposesFrame(MF) && hasPlainLayout(MF) && !hasCalleeThatPops(MF) &&
          findTraits(Target)->frameFreedom(MF) != FrameFreedom::None;
 }

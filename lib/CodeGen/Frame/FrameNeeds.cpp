@@ -1,6 +1,6 @@
 #include "Frame/FrameNeeds.h"
+#include "Frame/LiveSlots.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -16,21 +16,6 @@ using namespace llvm;
 namespace {
 
 using ConstBlockList = SmallVector<const MachineBasicBlock *>;
-
-/// Marks all that the steps lead to from these blocks, and those blocks too.
-template <typename Steps>
-BitVector closure(const MachineFunction &MF, ConstBlockList Pending,
-                  Steps From) {
-  BitVector Marked(MF.getNumBlockIDs());
-  while (!Pending.empty()) {
-    const MachineBasicBlock *MBB = Pending.pop_back_val();
-    if (Marked[MBB->getNumber()])
-      continue;
-    Marked.set(MBB->getNumber());
-    append_range(Pending, From(*MBB));
-  }
-  return Marked;
-}
 
 bool mayPointAtLocal(const MachineMemOperand *Access) {
   if (const PseudoSourceValue *Pseudo = Access->getPseudoValue())
@@ -58,18 +43,10 @@ public:
   BitVector Needed;
 
 private:
-  /// The most bytes of each spill slot that may be read before they are
-  /// written. Slot coloring gives one slot to values of several sizes.
-  using LiveBytes = SmallDenseMap<int, uint64_t>;
-
   bool usesFrame(const MachineInstr &MI) const;
-  bool isSlot(const MachineOperand &MO) const {
-    return MO.isFI() && MO.getIndex() >= 0 &&
-           Frame.isSpillSlotObjectIndex(MO.getIndex());
-  }
   bool namesLocal(const MachineInstr &MI) const;
   bool mayTouchLocal(const MachineInstr &MI) const;
-  void stepBack(const MachineInstr &MI, LiveBytes &Live) const;
+  BitVector findQuietWaysOut() const;
   void markWithPredecessors(const MachineBasicBlock &MBB);
 
   const MachineFunction &MF;
@@ -137,7 +114,7 @@ void FrameNeeds::markUses() {
 bool FrameNeeds::namesLocal(const MachineInstr &MI) const {
   return !MI.isDebugInstr() &&
          any_of(MI.operands(), [&](const MachineOperand &MO) {
-           return MO.isFI() && !isSlot(MO) &&
+           return MO.isFI() && !isSpillSlot(MO.getIndex(), Frame) &&
                   (MO.getIndex() >= 0 ||
                    Frame.getObjectOffset(MO.getIndex()) < 0);
          });
@@ -151,68 +128,49 @@ bool FrameNeeds::mayTouchLocal(const MachineInstr &MI) const {
          namesLocal(MI) || any_of(MI.memoperands(), mayPointAtLocal);
 }
 
+/// The blocks from which every path soon returns, and touches no local. In a
+/// loop or at a trap, a signal handler or another thread may count on one.
+BitVector FrameNeeds::findQuietWaysOut() const {
+  BitVector Quiet(MF.getNumBlockIDs());
+  std::vector<unsigned> QuietSuccessors(MF.getNumBlockIDs());
+  ConstBlockList Pending;
+  for (const MachineBasicBlock &MBB : MF)
+    if (MBB.isReturnBlock())
+      Pending.push_back(&MBB);
+  while (!Pending.empty()) {
+    const MachineBasicBlock &MBB = *Pending.pop_back_val();
+    if (any_of(MBB, [&](const MachineInstr &MI) { return mayTouchLocal(MI); }))
+      continue;
+    Quiet.set(MBB.getNumber());
+    for (const MachineBasicBlock *Before : MBB.predecessors())
+      if (++QuietSuccessors[Before->getNumber()] == Before->succ_size())
+        Pending.push_back(Before);
+  }
+  return Quiet;
+}
+
 // Once a local has been named, any pointer may point at it.
 void FrameNeeds::markLiveLocals() {
-  ConstBlockList Naming, Touching;
+  BitVector After(MF.getNumBlockIDs());
+  ConstBlockList Pending;
   for (const MachineBasicBlock &MBB : MF)
     if (Needed[MBB.getNumber()] &&
         any_of(MBB, [&](const MachineInstr &MI) { return namesLocal(MI); }))
-      Naming.push_back(&MBB);
-  BitVector Between =
-      closure(MF, Naming, [](auto &MBB) { return MBB.successors(); });
-  for (const MachineBasicBlock &MBB : MF)
-    if (Between[MBB.getNumber()] &&
-        any_of(MBB, [&](const MachineInstr &MI) { return mayTouchLocal(MI); }))
-      Touching.push_back(&MBB);
-  Between &=
-      closure(MF, Touching, [](auto &MBB) { return MBB.predecessors(); });
-  Needed |= Between;
-}
-
-void FrameNeeds::stepBack(const MachineInstr &MI, LiveBytes &Live) const {
-  for (const MachineOperand &MO : MI.operands()) {
-    if (!isSlot(MO))
-      continue;
-    int Slot = MO.getIndex();
-    const MachineMemOperand *Access =
-        MI.hasOneMemOperand() ? MI.memoperands().front() : nullptr;
-    const auto *Named = dyn_cast_if_present<FixedStackPseudoSourceValue>(
-        Access ? Access->getPseudoValue() : nullptr);
-    bool IsExact = Named && Named->getFrameIndex() == Slot &&
-                   !Access->getOffset() && Access->getSize().isPrecise();
-    uint64_t Bytes = IsExact ? Access->getSize().getValue().getFixedValue()
-                             : Frame.getObjectSize(Slot);
-    if (!IsExact || MI.mayLoad() || !MI.mayStore())
-      Live[Slot] = std::max(Live[Slot], Bytes);
-    else if (Live.lookup(Slot) <= Bytes)
-      Live.erase(Slot);
+      Pending.push_back(&MBB);
+  while (!Pending.empty()) {
+    const MachineBasicBlock &MBB = *Pending.pop_back_val();
+    if (!After[MBB.getNumber()])
+      append_range(Pending, MBB.successors());
+    After.set(MBB.getNumber());
   }
+  Needed |= After.reset(findQuietWaysOut());
 }
 
 void FrameNeeds::markLiveSlots() {
-  std::vector<LiveBytes> LiveOut(MF.getNumBlockIDs());
-  SetVector<const MachineBasicBlock *> Pending;
+  BitVector Live = findBlocksWithLiveSlot(MF);
   for (const MachineBasicBlock &MBB : MF)
-    if (Needed[MBB.getNumber()])
-      Pending.insert(&MBB);
-  // Sets only grow. A slot that is live at the entry settles the matter.
-  while (!Pending.empty() && !Needed[MF.front().getNumber()]) {
-    const MachineBasicBlock &MBB = *Pending.pop_back_val();
-    LiveBytes Live = LiveOut[MBB.getNumber()];
-    for (const MachineInstr &MI : reverse(MBB))
-      if (!MI.isDebugInstr())
-        stepBack(MI, Live);
-    if (Live.empty())
-      continue;
-    markWithPredecessors(MBB);
-    for (const MachineBasicBlock *Before : MBB.predecessors())
-      for (auto [Slot, Bytes] : Live)
-        if (uint64_t &Known = LiveOut[Before->getNumber()][Slot];
-            Known < Bytes) {
-          Known = Bytes;
-          Pending.insert(Before);
-        }
-  }
+    if (Live[MBB.getNumber()])
+      markWithPredecessors(MBB);
 }
 
 } // namespace
@@ -224,9 +182,7 @@ BitVector dlhybrid::findBlocksThatNeedFrame(const MachineFunction &MF) {
     return BitVector(MF.getNumBlockIDs(), true);
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   auto Objects = seq(Frame.getObjectIndexBegin(), Frame.getObjectIndexEnd());
-  auto IsSlot = [&](int Index) {
-    return Index >= 0 && Frame.isSpillSlotObjectIndex(Index);
-  };
+  auto IsSlot = [&](int Index) { return isSpillSlot(Index, Frame); };
   if (!all_of(Objects, IsSlot))
     Needs.markLiveLocals();
   if (any_of(Objects, IsSlot))

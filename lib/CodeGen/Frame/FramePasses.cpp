@@ -1,12 +1,12 @@
 // A function that is left to LLVM must meet the analyses as greedy's pipeline
 // leaves them. So these passes preserve all, and renew what they spoil.
 #include "dlhybrid/CodeGen/FramePasses.h"
+#include "Frame/DeadEnds.h"
 #include "Frame/FramePlacement.h"
 #include "Frame/UnwindTable.h"
 
 #include "dlhybrid/CodeGen/PlacedFrame.h"
 
-#include "llvm/CodeGen/CFIFixup.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/CodeGen/MachinePostDominators.h"
@@ -19,9 +19,9 @@ using namespace llvm;
 namespace {
 
 /// What the passes of one pipeline share.
-struct FrameState : ImmutablePass {
+struct SharedState : ImmutablePass {
   static inline char ID = 0;
-  FrameState() : ImmutablePass(ID) {}
+  SharedState() : ImmutablePass(ID) {}
 
   std::optional<FramePlacement> Unfinished;
 };
@@ -30,11 +30,11 @@ struct FramePass : MachineFunctionPass {
   using MachineFunctionPass::MachineFunctionPass;
 
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<FrameState>();
+    Usage.addRequired<SharedState>();
     Usage.setPreservesAll();
     MachineFunctionPass::getAnalysisUsage(Usage);
   }
-  FrameState &state() const { return getAnalysis<FrameState>(); }
+  SharedState &state() const { return getAnalysis<SharedState>(); }
 };
 
 struct BlockEditingPass : FramePass {
@@ -72,6 +72,18 @@ struct PlaceFrame : BlockEditingPass {
   }
 };
 
+/// The placement is built so that this succeeds. If a pass of LLVM's has undone
+/// that, the code is wrong and must not be used.
+std::optional<FrameStates> followOrReport(const MachineFunction &MF) {
+  Expected<FrameStates> States = FrameStates::follow(MF);
+  if (States)
+    return std::move(*States);
+  MF.getFunction().getContext().emitError(
+      "dlhybrid: internal error in function '" + MF.getName() + "', " +
+      toString(States.takeError()));
+  return std::nullopt;
+}
+
 struct FinishFrame : BlockEditingPass {
   static inline char ID = 0;
   FinishFrame() : BlockEditingPass(ID) {}
@@ -79,37 +91,40 @@ struct FinishFrame : BlockEditingPass {
   bool runOnMachineFunction(MachineFunction &MF) override {
     std::optional<FramePlacement> Placement =
         std::exchange(state().Unfinished, std::nullopt);
-    if (!Placement) {
-      MF.getFunction().removeFnAttr(PlacedFrameAttribute);
-      return false;
-    }
-    Placement->finish(MF);
-    renewAnalyses(MF);
+    MF.getFunction().removeFnAttr(PlacedFrameAttribute);
+    if (!Placement || !Placement->finish(MF))
+      return Placement.has_value();
     MF.getFunction().addFnAttr(PlacedFrameAttribute);
+    if (any_of(MF, isDeadEnd))
+      if (std::optional<FrameStates> States = followOrReport(MF))
+        markDeadEnds(MF, *States);
+    renewAnalyses(MF);
     return true;
   }
 };
 
-struct RepairUnwindTable : FramePass {
+struct WriteUnwindTable : FramePass {
   static inline char ID = 0;
-  RepairUnwindTable() : FramePass(ID) {}
+  WriteUnwindTable() : FramePass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     if (!hasPlacedFrame(MF))
       return false;
-    repairUnwindTable(MF);
+    unmarkDeadEnds(MF);
+    if (std::optional<FrameStates> States = followOrReport(MF))
+      writeUnwindTable(MF, *States);
     return true;
   }
 };
 
-const RegisterPass<FrameState> StateInfo("dlhybrid-frame-state",
-                                         "DLHybrid Frame State", false, true);
+const RegisterPass<SharedState> StateInfo("dlhybrid-frame-state",
+                                          "DLHybrid Frame State", false, true);
 const RegisterPass<PlaceFrame> PlaceInfo("dlhybrid-place-frame",
                                          "Choose edges for the frame");
 const RegisterPass<FinishFrame> FinishInfo("dlhybrid-finish-frame",
                                            "Put the frame on its edges");
-const RegisterPass<RepairUnwindTable> RepairInfo("dlhybrid-repair-unwind-table",
-                                                 "Repair the unwind table");
+const RegisterPass<WriteUnwindTable> WriteInfo("dlhybrid-write-unwind-table",
+                                               "Write the unwind table");
 
 } // namespace
 
@@ -120,6 +135,6 @@ void dlhybrid::addFramePasses(TargetPassConfig &Config) {
     return;
   Config.insertPass(&ShrinkWrapID, &PlaceFrame::ID);
   Config.insertPass(&PrologEpilogCodeInserterID, &FinishFrame::ID);
-  // A target without this pass follows the control flow, and needs no help.
-  Config.insertPass(&CFIFixup::ID, &RepairUnwindTable::ID);
+  // That is the last pass that edits code, on both targets.
+  Config.insertPass(&UnpackMachineBundlesID, &WriteUnwindTable::ID);
 }

@@ -1,109 +1,51 @@
 #include "Frame/FramePlacement.h"
-#include "Frame/Eligibility.h"
-#include "Frame/FrameNeeds.h"
-#include "Frame/UnwindTable.h"
-#include "Target/TargetTraits.h"
+#include "Frame/DeadEnds.h"
+#include "Frame/FrameRegion.h"
 
-#include "dlhybrid/Allocator/FrameCut.h"
 #include "dlhybrid/CodeGen/LLVMCompat.h"
 
-#include "llvm/ADT/DepthFirstIterator.h"
-#include "llvm/CodeGen/MachineBranchProbabilityInfo.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
-#include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetSubtargetInfo.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace dlhybrid;
 using namespace llvm;
 
 namespace {
 
-using BlockList = SmallVector<MachineBasicBlock *>;
+using Place = MachineBasicBlock::iterator;
 
-bool hasPlainBranches(MachineBasicBlock &MBB) {
-  MachineBasicBlock *Taken = nullptr, *Other = nullptr;
-  SmallVector<MachineOperand, 4> Condition;
-  return !MBB.getParent()->getSubtarget().getInstrInfo()->analyzeBranch(
-      MBB, Taken, Other, Condition);
+MachineInstr *addFence(MachineBasicBlock &MBB, Place Before) {
+  const TargetInstrInfo &TII = *MBB.getParent()->getSubtarget().getInstrInfo();
+  return BuildMI(MBB, Before, DebugLoc(), TII.get(TargetOpcode::FAKE_USE))
+      .addImm(0);
 }
 
-/// A computed goto leads only to blocks whose address is taken.
-bool jumpsThroughTable(const MachineBasicBlock &From,
-                       const MachineBasicBlock &To) {
-  auto First = From.getFirstTerminator();
-  return First != From.end() && First->isIndirectBranch() &&
-         !To.hasAddressTaken() && From.getParent()->getJumpTableInfo();
+Instructions instructionsIn(Place Begin, Place End) {
+  return Instructions(make_pointer_range(instructionsWithoutDebug(Begin, End)));
 }
 
-/// Moving the stack pointer may change the flags.
-bool needsFlags(const MachineBasicBlock &MBB) {
-  const MachineRegisterInfo &MRI = MBB.getParent()->getRegInfo();
-  return any_of(MBB.liveins(), [&](const auto &Live) {
-    return !MRI.isAllocatable(Live.PhysReg) && !MRI.isReserved(Live.PhysReg);
+void eraseInstructions(Place Begin, Place End) {
+  for (MachineInstr &MI :
+       make_early_inc_range(instructionsWithoutDebug(Begin, End)))
+    MI.eraseFromParent();
+}
+
+void insertCopy(const Instructions &Code, MachineBasicBlock &MBB, Place Before,
+                const DebugLoc &Line = {}) {
+  for (const MachineInstr *MI : Code)
+    MBB.insert(Before, MBB.getParent()->CloneMachineInstr(MI))
+        ->setDebugLoc(Line);
+}
+
+/// The arguments are described first, as with LLVM's own prologue.
+Place placeForRecord(MachineBasicBlock &Entry, const FrameStepper &Stepper) {
+  return find_if(Entry, [&](const MachineInstr &MI) {
+    return !MI.isDebugInstr() ||
+           MI.readsRegister(Stepper.StackPointer, nullptr) ||
+           MI.readsRegister(Stepper.FramePointer, nullptr);
   });
-}
-
-/// The blocks are numbered in their order, since LLVM's numbers have gaps.
-FrameGraph describeFlow(MachineFunction &MF, const BitVector &Needed,
-                        ArrayRef<BlockId> IdOf,
-                        const MachineBlockFrequencyInfo &Frequencies) {
-  FrameGraph Graph;
-  BitVector IsPlain;
-  for (MachineBasicBlock &MBB : MF) {
-    Graph.Nodes.push_back({Needed[MBB.getNumber()], MBB.isReturnBlock()});
-    IsPlain.push_back(hasPlainBranches(MBB));
-  }
-  for (MachineBasicBlock &MBB : MF) {
-    BlockId To = IdOf[MBB.getNumber()], FirstSwitch = NoId;
-    bool NeedsFlags = needsFlags(MBB);
-    for (MachineBasicBlock *Before : MBB.predecessors()) {
-      BlockId From = IdOf[Before->getNumber()];
-      // LLVM's shrink-wrapping may have added a block, and no frequency for it.
-      const MachineBasicBlock *Counted =
-          Frequencies.getBlockFreq(Before).getFrequency() ? Before : &MBB;
-      BranchProbability Odds =
-          Frequencies.getMBPI()->getEdgeProbability(Before, &MBB);
-      float Runs = Frequencies.getBlockFreqRelativeToEntryBlock(Counted) *
-                   Odds.getNumerator() / Odds.getDenominator();
-      Graph.Edges.push_back({From, To, Runs});
-      if (NeedsFlags || (!IsPlain[From] && !jumpsThroughTable(*Before, MBB)))
-        Graph.Ties.emplace_back(From, To);
-      else if (!IsPlain[From] && FirstSwitch == NoId)
-        FirstSwitch = From;
-      else if (!IsPlain[From]) // They may share their table.
-        Graph.Ties.emplace_back(From, FirstSwitch);
-    }
-  }
-  return Graph;
-}
-
-/// Whether some path leaves the frame and enters it again.
-bool reentersFrame(MachineFunction &MF,
-                   function_ref<bool(const MachineBasicBlock *)> IsFramed) {
-  df_iterator_default_set<MachineBasicBlock *> Seen;
-  for (MachineBasicBlock &MBB : MF)
-    for (MachineBasicBlock *Next : MBB.successors())
-      if (IsFramed(&MBB) && !IsFramed(Next) &&
-          any_of(depth_first_ext(Next, Seen), IsFramed))
-        return true;
-  return false;
-}
-
-MachineBasicBlock &addBlockLeadingTo(MachineBasicBlock &To,
-                                     MachineFunction::iterator Place) {
-  MachineFunction &MF = *To.getParent();
-  MachineBasicBlock &Added = *MF.CreateMachineBasicBlock();
-  MF.insert(Place, &Added);
-  Added.addSuccessor(&To, BranchProbability::getOne());
-  for (const auto &Live : To.liveins())
-    Added.addLiveIn(Live);
-  if (!Added.isLayoutSuccessor(&To))
-    MF.getSubtarget().getInstrInfo()->insertUnconditionalBranch(Added, &To, {});
-  return Added;
 }
 
 /// Puts one empty block on all the edges from Sources to To.
@@ -114,8 +56,13 @@ MachineBasicBlock &splitEdges(ArrayRef<MachineBasicBlock *> Sources,
   bool MustStayAdjacent = Above.isSuccessor(&To) &&
                           !is_contained(Sources, &Above) &&
                           Above.canFallThrough();
-  MachineBasicBlock &Added =
-      addBlockLeadingTo(To, MustStayAdjacent ? MF.end() : To.getIterator());
+  MachineBasicBlock &Added = *MF.CreateMachineBasicBlock();
+  MF.insert(MustStayAdjacent ? MF.end() : To.getIterator(), &Added);
+  Added.addSuccessor(&To, BranchProbability::getOne());
+  for (const auto &Live : To.liveins())
+    Added.addLiveIn(Live);
+  if (MustStayAdjacent)
+    MF.getSubtarget().getInstrInfo()->insertUnconditionalBranch(Added, &To, {});
   for (MachineBasicBlock *From : Sources) {
     if (jumpsThroughTable(*From, To))
       MF.getJumpTableInfo()->ReplaceMBBInJumpTables(&To, &Added);
@@ -150,74 +97,88 @@ void keepSavedRegistersLive(MachineBasicBlock &MBB) {
 std::optional<FramePlacement>
 FramePlacement::prepare(MachineFunction &MF,
                         const MachineBlockFrequencyInfo &Frequencies) {
-  if (MF.size() < 2 || MF.getProperties().hasFailedRegAlloc() ||
-      !MF.front().pred_empty() || !canPlaceFrameFreely(MF))
+  std::optional<BitVector> Framed = chooseFrameRegion(MF, Frequencies);
+  if (!Framed)
     return std::nullopt;
-  BitVector Needed = findBlocksThatNeedFrame(MF);
-  if (Needed[MF.front().getNumber()])
-    return std::nullopt;
-  BlockList Blocks(make_pointer_range(MF));
-  std::vector<BlockId> IdOf(MF.getNumBlockIDs());
-  for (auto [Id, MBB] : enumerate(Blocks))
-    IdOf[MBB->getNumber()] = Id;
-  std::optional<FrameCut> Cut =
-      findFrameCut(describeFlow(MF, Needed, IdOf, Frequencies));
-  if (!Cut)
-    return std::nullopt;
-  auto IsFramed = [&](const MachineBasicBlock *MBB) -> bool {
-    return Cut->IsFramed[IdOf[MBB->getNumber()]];
-  };
-  if (findTraits(MF.getTarget().getTargetTriple())->frameFreedom(MF) ==
-          FrameFreedom::OncePerCall &&
-      reentersFrame(MF, IsFramed))
-    return std::nullopt;
-
   FramePlacement Result;
-  for (MachineBasicBlock *MBB : Blocks) {
-    if (!IsFramed(MBB))
-      Result.Frameless.push_back(MBB);
-    else if (MBB->isReturnBlock())
-      Result.Epilogues.push_back(MBB);
-    BlockList Sources;
-    for (MachineBasicBlock *Before : MBB->predecessors())
-      if (IsFramed(Before) != IsFramed(MBB) && !is_contained(Sources, Before))
-        Sources.push_back(Before);
-    if (!Sources.empty())
-      (IsFramed(MBB) ? Result.Prologues : Result.Epilogues)
-          .push_back(&splitEdges(Sources, *MBB));
+  Result.Framed = std::move(*Framed);
+  auto [Save, Restore] = compat::saveAndRestorePoint(MF.getFrameInfo());
+  Result.Save = Save ? Save : &MF.front();
+  Result.AfterPrologue =
+      addFence(*Result.Save, Result.Save->getFirstNonDebugInstr());
+  for (MachineBasicBlock &MBB : MF) {
+    bool Has = Save ? &MBB == Restore && !isDeadEnd(MBB) : MBB.isReturnBlock();
+    bool Needs = Result.isFramed(MBB) && MBB.isReturnBlock();
+    if (Has && !Needs)
+      Result.BeforeEpilogues.push_back(addFence(MBB, MBB.getFirstTerminator()));
+    else if (Needs && !Has)
+      Result.LackEpilogue.push_back(&MBB);
   }
-  Result.addScaffold(MF);
   return Result;
 }
 
-// With the save point at the entry, LLVM takes every other block to be inside
-// the frame, and may use any saved register there to address a slot.
-void FramePlacement::addScaffold(MachineFunction &MF) {
-  Template = &addBlockLeadingTo(MF.front(), MF.begin());
-  DeadEnd = MF.CreateMachineBasicBlock();
-  MF.push_back(DeadEnd);
-  compat::setSaveAndRestorePoint(MF.getFrameInfo(), Template, DeadEnd);
+void FramePlacement::distribute(MachineFunction &MF, const FrameCode &Code,
+                                const FrameStepper &Stepper) const {
+  SmallVector<MachineBasicBlock *> Blocks;
+  for (MachineBasicBlock &MBB : MF)
+    if (MBB.getNumber() < static_cast<int>(Framed.size()))
+      Blocks.push_back(&MBB);
+  for (MachineBasicBlock *MBB : Blocks) {
+    bool IsFramed = isFramed(*MBB);
+    SmallVector<MachineBasicBlock *> Sources;
+    for (MachineBasicBlock *Before : MBB->predecessors())
+      if (isFramed(*Before) != IsFramed && !is_contained(Sources, Before))
+        Sources.push_back(Before);
+    const Instructions &Change = IsFramed ? Code.IntoFrame : Code.OutOfFrame;
+    if (!Sources.empty() && !Change.empty()) {
+      MachineBasicBlock &Edge = splitEdges(Sources, *MBB);
+      insertCopy(Change, Edge, Edge.begin());
+      if (IsFramed)
+        keepSavedRegistersLive(Edge);
+    }
+    if (IsFramed)
+      continue;
+    keepSavedRegistersLive(*MBB);
+    if (Place Return = MBB->getFirstTerminator(); MBB->isReturnBlock())
+      insertCopy(Code.AtReturn, *MBB, Return, Return->getDebugLoc());
+  }
+  insertCopy(Code.AtEntry, MF.front(), placeForRecord(MF.front(), Stepper));
+  for (MachineBasicBlock *MBB : LackEpilogue)
+    addEpilogue(*MBB);
 }
 
-void FramePlacement::finish(MachineFunction &MF) const {
-  if (!DeadEnd->empty() || Template->succ_size() != 1 ||
-      !is_contained(Frameless, *Template->succ_begin()))
-    reportFatalInternalError("dlhybrid: the prologue is not one block");
-  for (MachineBasicBlock *MBB : Prologues) {
-    MachineBasicBlock::iterator Branch = MBB->begin();
-    for (const MachineInstr &MI : *Template)
-      MBB->insert(Branch, MF.CloneMachineInstr(&MI));
-    keepSavedRegistersLive(*MBB);
-  }
-  for (MachineBasicBlock *MBB : Epilogues) {
-    addEpilogue(*MBB);
-    completeEpilogueRules(*MBB, *Template);
-  }
-  for (MachineBasicBlock *MBB : Frameless)
-    keepSavedRegistersLive(*MBB);
+bool FramePlacement::move(MachineFunction &MF) const {
+  // A prologue with a loop has split its block.
+  if (AfterPrologue->getParent() != Save ||
+      MF.getNumBlockIDs() != Framed.size())
+    return false;
+  Expected<FrameStates> States = FrameStates::follow(MF);
+  if (errorToBool(States.takeError()))
+    return false;
 
-  compat::setSaveAndRestorePoint(MF.getFrameInfo(), nullptr, nullptr);
-  Template->removeSuccessor(Template->succ_begin());
-  Template->eraseFromParent();
-  DeadEnd->eraseFromParent();
+  MachineBasicBlock &Spare = *MF.CreateMachineBasicBlock();
+  MF.push_back(&Spare);
+  addEpilogue(Spare);
+  std::optional<FrameCode> Code = FrameCode::divide(
+      instructionsIn(Save->begin(), AfterPrologue),
+      instructionsIn(Spare.begin(), Spare.end()), *States, MF);
+  if (Code) {
+    for (MachineInstr &MI : make_early_inc_range(
+             instructionsWithoutDebug(Save->begin(), Place(AfterPrologue))))
+      Spare.splice(Spare.end(), Save, MI);
+    for (MachineInstr *Fence : BeforeEpilogues)
+      eraseInstructions(std::next(Place(Fence)),
+                        Fence->getParent()->getFirstTerminator());
+    distribute(MF, *Code, *States);
+  }
+  Spare.eraseFromParent();
+  return Code.has_value();
+}
+
+bool FramePlacement::finish(MachineFunction &MF) const {
+  bool IsMoved = move(MF);
+  AfterPrologue->eraseFromParent();
+  for (MachineInstr *Fence : BeforeEpilogues)
+    Fence->eraseFromParent();
+  return IsMoved;
 }

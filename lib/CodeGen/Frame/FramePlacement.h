@@ -1,7 +1,10 @@
-// LLVM inserts one prologue. So it writes that into a block of its own, and we
-// then copy it to each edge that enters the frame.
+// LLVM writes the prologue and the epilogues where it would have them, beside
+// fences that show where they end. If they are of a kind that can be copied, we
+// take them out and put them on the edges of our region. If not, they stay.
 #ifndef DLHYBRID_LIB_CODEGEN_FRAME_FRAMEPLACEMENT_H
 #define DLHYBRID_LIB_CODEGEN_FRAME_FRAMEPLACEMENT_H
+
+#include "Frame/FrameCode.h"
 
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 
@@ -9,26 +12,33 @@ namespace dlhybrid {
 
 class FramePlacement {
 public:
-  /// Before LLVM inserts the prologue: makes a block for each prologue and
-  /// epilogue. Changes nothing, and returns nothing, if the frame is best left
-  /// to LLVM.
+  /// Before LLVM inserts the prologue. Changes nothing, and returns nothing, if
+  /// the frame is best left to LLVM.
   static std::optional<FramePlacement>
   prepare(llvm::MachineFunction &MF,
           const llvm::MachineBlockFrequencyInfo &Frequencies);
 
-  /// After it: fills those blocks.
-  void finish(llvm::MachineFunction &MF) const;
+  /// After it. Returns whether the frame has moved.
+  bool finish(llvm::MachineFunction &MF) const;
 
 private:
   FramePlacement() = default;
 
-  void addScaffold(llvm::MachineFunction &MF);
+  bool isFramed(const llvm::MachineBasicBlock &MBB) const {
+    return Framed[MBB.getNumber()];
+  }
+  bool move(llvm::MachineFunction &MF) const;
+  void distribute(llvm::MachineFunction &MF, const FrameCode &Code,
+                  const FrameStepper &Stepper) const;
 
-  /// LLVM's save point, in front of the entry.
-  llvm::MachineBasicBlock *Template = nullptr;
-  /// LLVM's restore point. It leads nowhere, so it gets no epilogue.
-  llvm::MachineBasicBlock *DeadEnd = nullptr;
-  llvm::SmallVector<llvm::MachineBasicBlock *> Prologues, Epilogues, Frameless;
+  llvm::BitVector Framed;
+  /// Where LLVM puts the prologue.
+  llvm::MachineBasicBlock *Save = nullptr;
+  llvm::MachineInstr *AfterPrologue = nullptr;
+  /// The fences of those epilogues that are not where we want one.
+  llvm::SmallVector<llvm::MachineInstr *> BeforeEpilogues;
+  /// Our region's returns at which LLVM puts none.
+  llvm::SmallVector<llvm::MachineBasicBlock *> LackEpilogue;
 };
 
 } // namespace dlhybrid

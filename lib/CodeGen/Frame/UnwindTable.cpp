@@ -1,133 +1,175 @@
 #include "Frame/UnwindTable.h"
 
 #include "llvm/CodeGen/CFIInstBuilder.h"
-#include "llvm/MC/MCAsmInfo.h"
 #include "llvm/Target/TargetMachine.h"
-
-#include <map>
 
 using namespace dlhybrid;
 using namespace llvm;
 
 namespace {
 
-/// One row of the table. Registers have their DWARF numbers.
-struct UnwindRules {
-  unsigned Base = 0;
-  int64_t Offset = 0;
-  std::map<unsigned, int64_t> SavedAt;
-  bool IsSigned = false;
+/// One row of the table.
+struct Row {
+  Register Base;
+  int64_t BaseDepth;
+  bool IsSigned;
+  SmallVector<std::optional<int64_t>, 8> SlotDepths = {};
 
-  static UnwindRules atEntry(const MachineFunction &MF) {
-    UnwindRules Rules;
-    for (const MCCFIInstruction &Directive :
-         MF.getTarget().getMCAsmInfo()->getInitialFrameState())
-      Rules.apply(Directive);
-    return Rules;
-  }
-
-  void apply(const MCCFIInstruction &Directive) {
-    switch (Directive.getOperation()) {
-    case MCCFIInstruction::OpDefCfa:
-      Offset = Directive.getOffset();
-      [[fallthrough]];
-    case MCCFIInstruction::OpDefCfaRegister:
-      Base = Directive.getRegister();
-      return;
-    case MCCFIInstruction::OpDefCfaOffset:
-      Offset = Directive.getOffset();
-      return;
-    case MCCFIInstruction::OpAdjustCfaOffset:
-      Offset += Directive.getOffset();
-      return;
-    case MCCFIInstruction::OpOffset:
-      SavedAt[Directive.getRegister()] = Directive.getOffset();
-      return;
-    case MCCFIInstruction::OpRestore:
-      SavedAt.erase(Directive.getRegister());
-      return;
-    case MCCFIInstruction::OpNegateRAState:
-      IsSigned = !IsSigned;
-      return;
-    case MCCFIInstruction::OpGnuArgsSize:
-      return;
-    default:
-      reportFatalInternalError("dlhybrid: unexpected unwind directive");
-    }
-  }
-
-  void apply(const MachineInstr &MI) {
-    if (MI.isCFIInstruction())
-      apply(MI.getMF()->getFrameInstructions()[MI.getOperand(0).getCFIIndex()]);
-  }
-
-  void changeTo(const UnwindRules &Goal, const CFIInstBuilder &Out) const {
-    if (Base != Goal.Base || Offset != Goal.Offset)
-      Out.insertCFIInst(
-          MCCFIInstruction::cfiDefCfa(nullptr, Goal.Base, Goal.Offset));
-    if (IsSigned != Goal.IsSigned)
-      Out.buildNegateRAState();
-    for (auto [Reg, Place] : SavedAt)
-      if (!Goal.SavedAt.count(Reg))
-        Out.insertCFIInst(MCCFIInstruction::createRestore(nullptr, Reg));
-    for (auto [Reg, Place] : Goal.SavedAt)
-      if (auto Old = SavedAt.find(Reg);
-          Old == SavedAt.end() || Old->second != Place)
-        Out.insertCFIInst(MCCFIInstruction::createOffset(nullptr, Reg, Place));
+  bool operator==(const Row &Other) const {
+    return Base == Other.Base && BaseDepth == Other.BaseDepth &&
+           IsSigned == Other.IsSigned && SlotDepths == Other.SlotDepths;
   }
 };
 
-bool isRepair(const MachineInstr &MI) {
-  return MI.isCFIInstruction() && !MI.getFlag(MachineInstr::FrameSetup) &&
-         !MI.getFlag(MachineInstr::FrameDestroy);
+/// Goes through the blocks in the order in which the unwinder reads them.
+class TableWriter {
+public:
+  TableWriter(const MachineFunction &MF, const FrameStates &States)
+      : States(States), MayRemember(!MF.hasInlineAsm()),
+        Current(rowFor(States.AtEntry)) {}
+
+  void beginSection();
+  void write(MachineBasicBlock &MBB, FrameState State);
+
+private:
+  using Place = MachineBasicBlock::iterator;
+
+  static CFIInstBuilder at(MachineBasicBlock &MBB, Place Before) {
+    return {MBB, Before, MachineInstr::NoFlags};
+  }
+  Row rowFor(const FrameState &State) const;
+  void changeTo(const Row &Goal, MachineBasicBlock &MBB, Place Before);
+  bool recall(const Row &Goal, MachineBasicBlock &MBB, Place Before);
+  void stateArguments(int64_t Bytes, MachineInstr &Call);
+
+  const FrameStates &States;
+  /// LLVM's assembler misreads relative directives after a recalled row, and
+  /// inline assembly may hold some.
+  bool MayRemember;
+  Row Current;
+  /// What a landing pad would find dropped from the stack.
+  std::optional<int64_t> ArgumentBytes = 0;
+  bool HasStatedArguments = false;
+  /// The rows since the last recall, each with the directive that ended it.
+  SmallVector<std::pair<Row, MachineInstr *>, 0> Ended;
+};
+
+Row TableWriter::rowFor(const FrameState &State) const {
+  Row Result{State.FrameDepth ? States.FramePointer : States.StackPointer,
+             State.FrameDepth.value_or(State.StackDepth), State.IsSigned};
+  for (const FrameState::CallerValue &Value : State.Values)
+    Result.SlotDepths.push_back(Value.SlotDepth);
+  return Result;
+}
+
+void TableWriter::beginSection() {
+  Current = rowFor(States.AtEntry);
+  ArgumentBytes = 0;
+  Ended.clear();
+}
+
+void TableWriter::changeTo(const Row &Goal, MachineBasicBlock &MBB,
+                           Place Before) {
+  if (Goal == Current)
+    return;
+  MachineInstrSpan Added(Before, &MBB);
+  CFIInstBuilder Out = at(MBB, Before);
+  if (Goal.Base != Current.Base && Goal.BaseDepth != Current.BaseDepth)
+    Out.buildDefCFA(Goal.Base, Goal.BaseDepth);
+  else if (Goal.Base != Current.Base)
+    Out.buildDefCFARegister(Goal.Base);
+  else if (Goal.BaseDepth != Current.BaseDepth)
+    Out.buildDefCFAOffset(Goal.BaseDepth);
+  for (auto [Reg, Old, New] :
+       zip(States.Saved, Current.SlotDepths, Goal.SlotDepths))
+    if (New && New != Old)
+      Out.buildOffset(Reg, -*New);
+    else if (Old && !New)
+      Out.buildRestore(Reg);
+  if (Goal.IsSigned != Current.IsSigned)
+    Out.buildNegateRAState();
+  Ended.emplace_back(std::exchange(Current, Goal), &*Added.begin());
+}
+
+/// Two bytes bring back a row, where stating it again takes two for each save.
+bool TableWriter::recall(const Row &Goal, MachineBasicBlock &MBB,
+                         Place Before) {
+  if (!MayRemember || Goal.SlotDepths == Current.SlotDepths)
+    return false;
+  constexpr size_t LongestSearch = 64;
+  for (const auto &[Past, End] :
+       reverse(ArrayRef(Ended).take_back(LongestSearch))) {
+    if (!(Past == Goal))
+      continue;
+    at(*End->getParent(), End)
+        .insertCFIInst(MCCFIInstruction::createRememberState(nullptr));
+    at(MBB, Before)
+        .insertCFIInst(MCCFIInstruction::createRestoreState(nullptr));
+    Current = Goal;
+    Ended.clear();
+    // Unwinders disagree on whether this comes back with the row.
+    if (HasStatedArguments)
+      ArgumentBytes.reset();
+    return true;
+  }
+  return false;
+}
+
+void TableWriter::stateArguments(int64_t Bytes, MachineInstr &Call) {
+  if (std::exchange(ArgumentBytes, Bytes) != Bytes)
+    at(*Call.getParent(), Call)
+        .insertCFIInst(MCCFIInstruction::createGnuArgsSize(nullptr, Bytes));
+  HasStatedArguments |= Bytes != 0;
+}
+
+void TableWriter::write(MachineBasicBlock &MBB, FrameState State) {
+  Place Next = MBB.begin();
+  if (Row First = rowFor(State); !recall(First, MBB, Next))
+    changeTo(First, MBB, Next);
+  bool HasLandingPad = MBB.hasEHPadSuccessor();
+  while (Next != MBB.end()) {
+    MachineInstr &MI = *Next++;
+    if (HasLandingPad && mayUnwindAt(MI))
+      stateArguments(State.StackDepth - States.FullDepth, MI);
+    States.step(MI, State);
+    changeTo(rowFor(State), MBB, Next);
+  }
+}
+
+/// Each section has a table of its own, and each must name the key.
+void nameKeyInEverySection(MachineFunction &MF) {
+  const TargetTraits &Target = *findTraits(MF.getTarget().getTargetTriple());
+  for (MachineBasicBlock &Signing : MF)
+    for (MachineInstr &MI : Signing) {
+      if (!Target.namesSigningKey(MI))
+        continue;
+      // A patchable entry wants its own instruction first.
+      for (MachineBasicBlock &MBB : MF)
+        if (MBB.isBeginSection())
+          MBB.insert(MBB.isEntryBlock() ? MBB.getFirstTerminator()
+                                        : MBB.begin(),
+                     MF.CloneMachineInstr(&MI));
+      return;
+    }
 }
 
 } // namespace
 
-void dlhybrid::completeEpilogueRules(MachineBasicBlock &Block,
-                                     const MachineBasicBlock &Prologue) {
-  UnwindRules Goal = UnwindRules::atEntry(*Block.getParent()), Rules = Goal;
-  for (const MachineInstr &MI : Prologue)
-    Rules.apply(MI);
-  for (const MachineInstr &MI : Block)
-    if (MI.getFlag(MachineInstr::FrameDestroy))
-      Rules.apply(MI);
-  Rules.changeTo(Goal, CFIInstBuilder(Block, Block.getFirstTerminator(),
-                                      MachineInstr::FrameDestroy));
-}
-
-void dlhybrid::repairUnwindTable(MachineFunction &MF) {
+void dlhybrid::writeUnwindTable(MachineFunction &MF,
+                                const FrameStates &States) {
   for (MachineBasicBlock &MBB : MF)
     for (MachineInstr &MI : make_early_inc_range(MBB))
-      if (isRepair(MI))
+      if (MI.isCFIInstruction())
         MI.eraseFromParent();
-
-  const UnwindRules Initial = UnwindRules::atEntry(MF);
-  std::vector<std::optional<UnwindRules>> OnEntry(MF.getNumBlockIDs());
-  OnEntry[MF.front().getNumber()] = Initial;
-  for (SmallVector<MachineBasicBlock *> Pending{&MF.front()};
-       !Pending.empty();) {
-    MachineBasicBlock &MBB = *Pending.pop_back_val();
-    UnwindRules Rules = OnEntry[MBB.getNumber()].value_or(Initial);
-    for (const MachineInstr &MI : MBB)
-      Rules.apply(MI);
-    for (MachineBasicBlock *Next : MBB.successors())
-      if (!OnEntry[Next->getNumber()]) {
-        OnEntry[Next->getNumber()] = Rules;
-        Pending.push_back(Next);
-      }
-  }
-
-  UnwindRules Rules = Initial;
+  if (!MF.needsFrameMoves())
+    return;
+  TableWriter Writer(MF, States);
   for (MachineBasicBlock &MBB : MF) {
     if (MBB.isBeginSection())
-      Rules = Initial;
-    MachineBasicBlock::iterator First = MBB.begin();
-    if (const std::optional<UnwindRules> &Goal = OnEntry[MBB.getNumber()]) {
-      Rules.changeTo(*Goal, CFIInstBuilder(MBB, First, MachineInstr::NoFlags));
-      Rules = *Goal;
-    }
-    for (const MachineInstr &MI : make_range(First, MBB.end()))
-      Rules.apply(MI);
+      Writer.beginSection();
+    if (const std::optional<FrameState> &State = States.onEntry(MBB))
+      Writer.write(MBB, *State);
   }
+  if (MF.hasBBSections())
+    nameKeyInEverySection(MF);
 }

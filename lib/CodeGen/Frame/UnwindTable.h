@@ -1,20 +1,14 @@
-// Keeps the unwind table right at every instruction of a function that has
-// several prologues. LLVM's own repair, CFIFixup, knows only one.
+// Writes the unwind table of a placed frame from the final code. LLVM's own
+// directives assume one prologue, and later passes move code away from them.
 #ifndef DLHYBRID_LIB_CODEGEN_FRAME_UNWINDTABLE_H
 #define DLHYBRID_LIB_CODEGEN_FRAME_UNWINDTABLE_H
 
-#include "llvm/CodeGen/MachineFunction.h"
+#include "Frame/FrameStates.h"
 
 namespace dlhybrid {
 
-/// Makes the epilogue that ends Block take back all that Prologue has told the
-/// unwinder. Targets leave that out where they expect nothing to follow.
-void completeEpilogueRules(llvm::MachineBasicBlock &Block,
-                           const llvm::MachineBasicBlock &Prologue);
-
-/// Replaces CFIFixup's directives. Each block then starts with the rules that
-/// its predecessors end with, whichever block lies before it.
-void repairUnwindTable(llvm::MachineFunction &MF);
+/// Replaces every directive, so that the table is right at each instruction.
+void writeUnwindTable(llvm::MachineFunction &MF, const FrameStates &States);
 
 } // namespace dlhybrid
 

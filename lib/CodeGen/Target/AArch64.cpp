@@ -33,6 +33,37 @@ unsigned instructionsToBuild(uint64_t Number, unsigned Bits) {
   return std::max(std::min(NotZeros, NotOnes), 1U);
 }
 
+/// For loads and stores such as STPXpre, LDRBBpost, LDURDi and STRXui. LLVM may
+/// fold a move of the stack pointer into one of any width.
+std::optional<StackEffect> effectOfAccess(const MachineInstr &MI,
+                                          Register Stack) {
+  StringRef Name = opcodeNameOf(MI);
+  if (!Name.consume_front("LD") && !Name.consume_front("ST"))
+    return std::nullopt;
+  bool IsPair = Name.consume_front("P"), IsUnscaled = Name.consume_front("UR");
+  if (!IsPair && !IsUnscaled && !Name.consume_front("R"))
+    return std::nullopt;
+  bool IsPost = Name.consume_back("post");
+  bool WritesBack = IsPost || Name.consume_back("pre");
+  bool IsScaled = IsPair || Name.ends_with("ui");
+  if (!WritesBack && !Name.consume_back("ui") && !Name.consume_back("i"))
+    return std::nullopt;
+  bool IsWhole = Name == "X" || Name == "D";
+  unsigned Base = WritesBack + 1 + IsPair;
+  if ((!IsWhole && !WritesBack) || MI.getOperand(Base).getReg() != Stack ||
+      !MI.getOperand(Base + 1).isImm())
+    return std::nullopt;
+
+  int64_t Bytes = MI.getOperand(Base + 1).getImm();
+  if (IsScaled)
+    Bytes *= IsWhole ? 8 : Name == "Q" ? 16 : 4;
+  StackEffect Effect{WritesBack ? Stack : Register(), Bytes};
+  Effect.Offset = IsPost ? 0 : Bytes;
+  for (unsigned Index = WritesBack; IsWhole && Index < Base; ++Index)
+    Effect.Moved.push_back(MI.getOperand(Index).getReg());
+  return Effect;
+}
+
 class AArch64 final : public TargetTraits {
   bool serves(const Triple &Target) const override {
     return Target.isAArch64();
@@ -162,6 +193,27 @@ class AArch64 final : public TargetTraits {
       return FrameFreedom::None;
     // LLVM may fold an earlier epilogue's check into the return of its block.
     return FrameFreedom::OncePerCall;
+  }
+
+  std::optional<StackEffect> stackEffectOf(const MachineInstr &MI,
+                                           Register Stack) const override {
+    StringRef Name = opcodeNameOf(MI);
+    if (is_contained({"PAUTH_PROLOGUE", "PAUTH_EPILOGUE", "PACIASP", "PACIBSP",
+                      "AUTIASP", "AUTIBSP"},
+                     Name)) {
+      StackEffect Effect;
+      Effect.FlipsSignature = true;
+      return Effect;
+    }
+    if ((Name != "ADDXri" && Name != "SUBXri") || !MI.getOperand(2).isImm())
+      return effectOfAccess(MI, Stack);
+    int64_t Bytes = MI.getOperand(2).getImm() << MI.getOperand(3).getImm();
+    return StackEffect{MI.getOperand(0).getReg(),
+                       Name == "ADDXri" ? Bytes : -Bytes};
+  }
+
+  bool namesSigningKey(const MachineInstr &MI) const override {
+    return opcodeNameOf(MI) == "EMITBKEY";
   }
 };
 

@@ -26,6 +26,21 @@ enum class Exclusive : uint8_t { Neither, Load, Store };
 /// How often one call of a function may set up its frame, if we place it.
 enum class FrameFreedom : uint8_t { None, OncePerCall, Any };
 
+/// What an instruction does with the stack pointer. Distances are from the
+/// value that the stack pointer had before it.
+struct StackEffect {
+  static constexpr int64_t BytesPerRegister = 8;
+
+  /// The register that is set to the stack pointer plus Added, if any.
+  llvm::Register Pointer;
+  int64_t Added = 0;
+  /// Whole registers that are stored or loaded at Offset, by rising address.
+  llvm::SmallVector<llvm::Register, 2> Moved = {};
+  int64_t Offset = 0;
+  /// It signs the return address, or checks and removes the signature.
+  bool FlipsSignature = false;
+};
+
 struct LaneLoad {
   llvm::StringRef Opcode;
   unsigned Bytes, Lane;
@@ -93,6 +108,14 @@ public:
   virtual Expense vectorSaveExpense(unsigned Saved) const = 0;
   virtual FrameFreedom frameFreedom(const llvm::MachineFunction &) const {
     return FrameFreedom::Any;
+  }
+  /// MI reads the stack pointer. Nothing if it does none of those things.
+  virtual std::optional<StackEffect>
+  stackEffectOf(const llvm::MachineInstr &MI,
+                llvm::Register StackPointer) const = 0;
+  /// Whether it tells the unwinder which key signs the return address.
+  virtual bool namesSigningKey(const llvm::MachineInstr &) const {
+    return false;
   }
 
 protected:

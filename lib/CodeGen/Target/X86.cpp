@@ -113,6 +113,32 @@ class X86 final : public TargetTraits {
   Expense vectorSaveExpense(unsigned Saved) const override {
     return savesAndRestores(Saved, 12);
   }
+
+  std::optional<StackEffect> stackEffectOf(const MachineInstr &MI,
+                                           Register Stack) const override {
+    StringRef Name = opcodeNameOf(MI);
+    auto Reg = [&](unsigned Index) { return MI.getOperand(Index).getReg(); };
+    auto Number = [&](unsigned Index) { return MI.getOperand(Index).getImm(); };
+    if (Name == "PUSH64r" || Name == "PUSHP64r")
+      return StackEffect{Stack, -8, {Reg(0)}, -8};
+    if (Name.starts_with("PUSH64"))
+      return StackEffect{Stack, -8};
+    if (Name == "PUSH2" || Name == "PUSH2P")
+      return StackEffect{Stack, -16, {Reg(1), Reg(0)}, -16};
+    if (Name == "POP64r" || Name == "POPP64r")
+      return StackEffect{Stack, 8, {Reg(0)}};
+    if (Name == "POP2" || Name == "POP2P")
+      return StackEffect{Stack, 16, {Reg(0), Reg(1)}};
+    if (Name == "MOV64rr")
+      return StackEffect{Reg(0)};
+    if (Name == "ADD64ri32" && MI.getOperand(2).isImm())
+      return StackEffect{Reg(0), Number(2)};
+    if (Name == "SUB64ri32" && MI.getOperand(2).isImm())
+      return StackEffect{Reg(0), -Number(2)};
+    if (Name == "LEA64r" && !Reg(3) && MI.getOperand(4).isImm())
+      return StackEffect{Reg(0), Number(4)};
+    return std::nullopt;
+  }
 };
 
 } // namespace
