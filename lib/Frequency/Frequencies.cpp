@@ -1,7 +1,7 @@
 #include "dlhybrid/Frequency/Frequencies.h"
 
-#include "llvm/IR/MDBuilder.h"
-#include "llvm/IR/Module.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/bit.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -37,17 +37,21 @@ ArrayRef<float> BranchPredictor::predict(const Branch &Next) {
   return Probabilities;
 }
 
-/// LLVM keeps each new number, and each new list of them, until it exits.
-static uint32_t roundOff(uint32_t Weight) {
+/// Never zero. Few bits are kept, since the last ones differ between libtorch
+/// and the kernel.
+static float roundOff(float Share) {
   constexpr unsigned BitsKept = 7;
+  constexpr float Total = 1U << 24;
+  uint32_t Weight = 1 + static_cast<uint32_t>(Total * Share);
   uint32_t Unit = std::max(bit_floor(Weight) >> (BitsKept - 1), 1U);
-  return (Weight + Unit / 2) / Unit * Unit;
+  uint32_t Rounded = (Weight + Unit / 2) / Unit * Unit;
+  return Rounded / Total;
 }
 
-static void setWeights(const Branch &Next, ArrayRef<float> Predicted) {
+SmallVector<float, 2> dlhybrid::hedge(const Branch &Next,
+                                      ArrayRef<float> Predicted) {
   // No guess is certain, and a wrong one must stay cheap.
   constexpr float Doubt = 1.0F / 256;
-  constexpr float Total = 1U << 24;
   SmallVector<float, 2> Shares;
   float Free = 0;
   for (auto [Guess, Ceiling] : zip(Predicted, Next.Ceilings)) {
@@ -58,33 +62,6 @@ static void setWeights(const Branch &Next, ArrayRef<float> Predicted) {
     if (Ceiling < 1 && Free > 0)
       Share = std::min(Share, Ceiling * Free);
   normalize(Shares);
-  SmallVector<unsigned, 2> Cases(Shares.size());
-  for (unsigned Edge : Next.EdgeOfSuccessor)
-    ++Cases[Edge];
-  SmallVector<uint32_t, 2> Weights;
-  for (unsigned Edge : Next.EdgeOfSuccessor)
-    Weights.push_back(roundOff(
-        1 + static_cast<uint32_t>(Total * Shares[Edge] / Cases[Edge])));
-  Next.Terminator->setMetadata(
-      LLVMContext::MD_prof,
-      MDBuilder(Next.Terminator->getContext()).createBranchWeights(Weights));
-}
-
-void dlhybrid::predictFrequencies(
-    Module &Unit, BranchScorer &Scorer,
-    function_ref<bool(const Function &)> IsWanted) {
-  std::optional<BranchReader> Reader;
-  for (Function &F : Unit) {
-    if (F.isDeclaration() || F.hasProfileData() || F.hasOptSize() ||
-        F.hasOptNone() || !IsWanted(F))
-      continue;
-    if (!Reader)
-      Reader.emplace(Unit);
-    BranchPredictor Predictor(Scorer);
-    Reader->read(F, [&](const Branch &Next) {
-      ArrayRef<float> Predicted = Predictor.predict(Next);
-      if (!Next.Terminator->hasMetadata(LLVMContext::MD_prof))
-        setWeights(Next, Predicted);
-    });
-  }
+  transform(Shares, Shares.begin(), roundOff);
+  return Shares;
 }

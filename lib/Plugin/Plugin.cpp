@@ -20,7 +20,7 @@
 #include "dlhybrid/CodeGen/FramePasses.h"
 #include "dlhybrid/CodeGen/LLVMCompat.h"
 #include "dlhybrid/CodeGen/Served.h"
-#include "dlhybrid/Frequency/Frequencies.h"
+#include "dlhybrid/Frequency/PredictionPasses.h"
 
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -79,9 +79,9 @@ bool isChosen() {
   return HasTakenOver;
 }
 
-void addFrequencies(Module &Unit) {
-  if (const auto &Create = pluginOptions().CreateBranchScorer)
-    predictFrequencies(Unit, *Create(), isServed);
+std::unique_ptr<BranchScorer> createBranchScorer(const Function &F) {
+  const auto &Create = pluginOptions().CreateBranchScorer;
+  return Create && isServed(F) ? Create() : nullptr;
 }
 
 void prepareForAllocation(Module &Unit) {
@@ -91,7 +91,6 @@ void prepareForAllocation(Module &Unit) {
   remarkOnOptOuts(Unit);
   if (!IsPassPlugin || hasCompilerStamp(Unit))
     stampModule(Unit);
-  addFrequencies(Unit);
 }
 
 void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
@@ -105,12 +104,13 @@ void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
   // share.
   if (!IsChosen && !IsPassPlugin && !IsPlainO0 &&
       optionsWithoutModel().NamesFrequencies)
-    Passes.add(new CodeGenEdit(addFrequencies));
+    addPredictionPasses(Passes, *Config, createBranchScorer);
   if (!IsChosen || IsPlainO0)
     return;
   Passes.add(new CodeGenEdit(prepareForAllocation));
   if (!IsOurTarget)
     return;
+  addPredictionPasses(Passes, *Config, createBranchScorer);
   addSourceNamePass(*Config, !pluginOptions().Pass.DumpFolder.empty());
   addEdgeSplittingPass(*Config);
   addCopyFusionPass(*Config);

@@ -1,4 +1,4 @@
-// Tells the code generator how often code runs, where no profile does.
+// Says how often each edge of a branch is taken.
 #ifndef DLHYBRID_FREQUENCY_FREQUENCIES_H
 #define DLHYBRID_FREQUENCY_FREQUENCIES_H
 
@@ -9,12 +9,10 @@ namespace dlhybrid {
 /// The hand-written yardstick of the network.
 std::unique_ptr<BranchScorer> createBranchRules();
 
-/// Gives branch weights to the functions that IsWanted. A function with a
-/// profile, one that is optimized for size, and a branch that has weights stay
-/// as they are.
-void predictFrequencies(
-    llvm::Module &Unit, BranchScorer &Scorer,
-    llvm::function_ref<bool(const llvm::Function &)> IsWanted);
+/// The share of each edge: the prediction, kept short of certainty and under
+/// the branch's ceilings.
+llvm::SmallVector<float, 2> hedge(const Branch &Next,
+                                  llvm::ArrayRef<float> Predicted);
 
 } // namespace dlhybrid
 

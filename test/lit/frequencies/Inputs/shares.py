@@ -1,10 +1,9 @@
-"""Prints, for each function in LLVM IR, the percentage of each edge of its first branch."""
+"""Prints, for each function in MIR, the percentage of each edge of each of its branches."""
 import re
 import sys
 
-text = sys.stdin.read()
-weights = dict(re.findall(r'(!\d+) = !{!"branch_weights", (.*)}', text))
-for name, body in re.findall(r"define [^@]*@(\w+)(.*?)\n *}", text, re.DOTALL):
-    found = re.search(r"!prof (!\d+)$", body.partition("\n")[2], re.MULTILINE)
-    counts = [int(each) for each in re.findall(r"i32 (\d+)", weights[found[1]])] if found else []
-    print(f"{name}:", *(100 * count // sum(counts) for count in counts), ".")
+for name, body in re.findall(r"^name: +(\w+)(.*?)^\.\.\.", sys.stdin.read(), re.S | re.M):
+    print(f"{name}:", end="")
+    for edges in re.findall(r"successors: (.*,.*)", body):
+        print("", *(int(each, 16) * 100 >> 31 for each in re.findall(r"0x\w+", edges)), end=" .")
+    print()

@@ -1,0 +1,128 @@
+// The predictions never become branch weights of the IR. With those, LLVM
+// splits joined tests, reshapes switches and turns selects into branches, which
+// can make the time that code takes depend on a secret.
+#include "dlhybrid/Frequency/PredictionPasses.h"
+#include "MachineEdges.h"
+
+#include "dlhybrid/Frequency/Frequencies.h"
+
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/CodeGen/TargetPassConfig.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ValueMap.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+namespace {
+
+/// Keeps the predictions out of sight while other passes edit the IR.
+class Predictions final : public ImmutablePass {
+public:
+  static inline char ID = 0;
+  Predictions() : ImmutablePass(ID) {}
+
+  void add(const Branch &Next, ArrayRef<float> Shares) {
+    auto &Edges = ByTerminator[Next.Terminator];
+    Edges.resize(Shares.size());
+    for (auto [Successor, Edge] : enumerate(Next.EdgeOfSuccessor))
+      Edges[Edge] = {Next.Terminator->getSuccessor(Successor), Shares[Edge]};
+  }
+
+  void handOver(MachineFunction &MF) {
+    weighMachineEdges(MF, [&](const Instruction *Terminator) {
+      auto Found = ByTerminator.find(Terminator);
+      return Found == ByTerminator.end() ? ArrayRef<PredictedEdge>()
+                                         : ArrayRef(Found->second);
+    });
+  }
+
+  bool doFinalization(Module &) override {
+    ByTerminator.clear();
+    return false;
+  }
+
+private:
+  ValueMap<const Value *, std::vector<PredictedEdge>> ByTerminator;
+};
+
+bool isOpenToPrediction(const Function &F) {
+  return !F.isDeclaration() && !F.hasProfileData() && !F.hasOptSize() &&
+         !F.hasOptNone();
+}
+
+bool isOpenToPrediction(const Instruction &Terminator) {
+  return !Terminator.hasMetadata(LLVMContext::MD_prof) &&
+         !Terminator.hasMetadata(LLVMContext::MD_unpredictable);
+}
+
+class PredictBranches final : public ModulePass {
+public:
+  static inline char ID = 0;
+  explicit PredictBranches(BranchScorerFactory CreateScorer)
+      : ModulePass(ID), CreateScorer(CreateScorer) {}
+
+  StringRef getPassName() const override { return "Predict branches"; }
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.addRequired<Predictions>();
+    Usage.setPreservesAll();
+  }
+
+  bool runOnModule(Module &Unit) override {
+    auto &Kept = getAnalysis<Predictions>();
+    std::optional<BranchReader> Reader;
+    for (Function &F : Unit) {
+      auto Scorer = isOpenToPrediction(F) ? CreateScorer(F) : nullptr;
+      if (!Scorer)
+        continue;
+      if (!Reader)
+        Reader.emplace(Unit);
+      BranchPredictor Predictor(*Scorer);
+      Reader->read(F, [&](const Branch &Next) {
+        ArrayRef<float> Predicted = Predictor.predict(Next);
+        if (isOpenToPrediction(*Next.Terminator))
+          Kept.add(Next, hedge(Next, Predicted));
+      });
+    }
+    return false;
+  }
+
+private:
+  BranchScorerFactory CreateScorer;
+};
+
+class WeighEdges final : public MachineFunctionPass {
+public:
+  static inline char ID = 0;
+  WeighEdges() : MachineFunctionPass(ID) {}
+
+  // A function that is left to LLVM must meet the analyses as it would have.
+  // None that holds frequencies has run yet.
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.addRequired<Predictions>();
+    Usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    getAnalysis<Predictions>().handOver(MF);
+    return true;
+  }
+};
+
+const RegisterPass<Predictions> PredictionsInfo("dlhybrid-predictions",
+                                                "Predicted branches", false,
+                                                true);
+const RegisterPass<WeighEdges> WeighEdgesInfo("dlhybrid-weigh-edges",
+                                              "Weigh edges as predicted");
+
+} // namespace
+
+void dlhybrid::addPredictionPasses(legacy::PassManagerBase &Passes,
+                                   TargetPassConfig &Config,
+                                   BranchScorerFactory CreateScorer) {
+  Passes.add(new PredictBranches(CreateScorer));
+  Config.insertPass(&FinalizeISelID, &WeighEdges::ID);
+}
