@@ -32,20 +32,28 @@ static Allocation allocateWithBestFrame(const Problem &Input,
   if (!Choice.Region)
     return allocateWithWholeFrame(Input, Options, Confinement::OneRegister);
 
-  PieceGraph WrappedPieces = cut(Input, Options, *Choice.Region);
-  Attempt Wrapped(WrappedPieces, Options);
-  Wrapped.search();
-  bool CanWrap = Wrapped.isLegal() && Wrapped.keepsToFrame();
-  if (CanWrap && !Choice.wholeFrameMayWin(Wrapped.state()))
-    return Wrapped.finish();
+  // Only the plan is kept, so that two graphs never take up memory at once.
+  std::optional<Allocation> Wrapped;
+  Cost WrappedTotal = 0;
+  {
+    PieceGraph Pieces = cut(Input, Options, *Choice.Region);
+    Attempt Confined(Pieces, Options);
+    Confined.search();
+    if (Confined.isLegal() && Confined.keepsToFrame()) {
+      if (!Choice.wholeFrameMayWin(Confined.state()))
+        return Confined.finish();
+      WrappedTotal = Confined.total();
+      Wrapped = Confined.finish();
+    }
+  }
 
-  PieceGraph PlainPieces = cut(Input, Options, FrameRegion());
-  Attempt Plain(PlainPieces, Options);
-  if (!CanWrap || searchMayBeat(Plain.total(), Wrapped.total()))
+  PieceGraph Pieces = cut(Input, Options, FrameRegion());
+  Attempt Plain(Pieces, Options);
+  if (!Wrapped || searchMayBeat(Plain.total(), WrappedTotal))
     Plain.search();
-  bool WrappingPays =
-      CanWrap && (!Plain.isLegal() || Wrapped.total() <= Plain.total());
-  return (WrappingPays ? Wrapped : Plain).finish();
+  if (Wrapped && (!Plain.isLegal() || WrappedTotal <= Plain.total()))
+    return std::move(*Wrapped);
+  return Plain.finish();
 }
 
 Allocation dlhybrid::allocate(const Problem &Input,
