@@ -14,6 +14,10 @@ class Dialect(ABC):
     comment: str
     # Calls leave a run too, since they may throw, jump away or exit.
     leaves_run: re.Pattern[str]
+    # The frame pointer as a directive names it, and the instructions that set and restore it.
+    frame_pointer: str
+    links_frame: re.Pattern[str]
+    unlinks_frame: re.Pattern[str]
 
     @abstractmethod
     def increment(self, offset: int) -> str:

@@ -18,6 +18,9 @@ STACK_MNEMONICS = ("push", "pop", "call", "ret", "leave")
 class X86(Dialect):
     comment = "#"
     leaves_run = re.compile(r"\t(j|call|ret|notrack)")
+    frame_pointer = "%rbp"
+    links_frame = re.compile(r"\tmovq\t%rsp, %rbp")
+    unlinks_frame = re.compile(r"\tpopq\t%rbp")
 
     def increment(self, offset: int) -> str:
         # An add would change the flags, and a push the red zone.
@@ -34,9 +37,10 @@ class X86(Dialect):
         mnemonic, operands = self.split(lines[index])
         if mnemonic in PREFIXES and not operands:
             return "prefix"
-        if mnemonic in ("pushq", "popq") and operands in CALLEE_SAVED:
-            passes_argument = ".cfi_adjust_cfa_offset" in lines[index + 1]
-            return "other" if passes_argument else "saves" if mnemonic == "pushq" else "restores"
+        if mnemonic == "popq" and operands in CALLEE_SAVED:
+            return "restores"
+        if mnemonic == "pushq" and operands in CALLEE_SAVED:
+            return "other" if self.passes_argument(lines, index, operands) else "saves"
         if (mnemonic in ("movl", "movq") and INTEGER_PAIR.fullmatch(operands)
                 or VECTOR_MOVE.fullmatch(mnemonic) and VECTOR_PAIR.match(operands)):
             return "copies"
@@ -47,6 +51,15 @@ class X86(Dialect):
                 and SAME_REGISTER.fullmatch(operands)):
             return "constants"
         return "other"
+
+    def passes_argument(self, lines: list[str], index: int, register: str) -> bool:
+        """The unwind table tells of a save before the next call."""
+        for following in range(index + 1, len(lines)):
+            if lines[following].startswith(f"\t.cfi_offset {register},"):
+                return False
+            if lines[following].startswith(("\tcall", "\t.cfi_endproc")):
+                break
+        return True
 
     def data_accesses(self, line: str) -> int:
         mnemonic, operands = self.split(line)
