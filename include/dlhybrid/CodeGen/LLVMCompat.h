@@ -77,6 +77,12 @@ saveAndRestorePoint(const llvm::MachineFrameInfo &Frame) {
 #endif
 }
 
+inline void clearSaveAndRestorePoint(llvm::MachineFrameInfo &Frame) {
+  DLHYBRID_SINCE_LLVM22(Frame.clearSavePoints(); Frame.clearRestorePoints();)
+  DLHYBRID_BEFORE_LLVM22(Frame.setSavePoint(nullptr);
+                         Frame.setRestorePoint(nullptr);)
+}
+
 inline bool isSavePoint(const llvm::MachineBasicBlock &Block) {
   const llvm::MachineFrameInfo &Frame = Block.getParent()->getFrameInfo();
   return DLHYBRID_SINCE_LLVM22(Frame.getSavePoints().contains(&Block))

@@ -37,7 +37,7 @@ public:
   explicit FrameNeeds(const MachineFunction &MF);
 
   void markUses();
-  void markLiveLocals();
+  BitVector findLiveLocals() const;
   void markLiveSlots();
 
   BitVector Needed;
@@ -150,12 +150,11 @@ BitVector FrameNeeds::findQuietWaysOut() const {
 }
 
 // Once a local has been named, any pointer may point at it.
-void FrameNeeds::markLiveLocals() {
+BitVector FrameNeeds::findLiveLocals() const {
   BitVector After(MF.getNumBlockIDs());
   ConstBlockList Pending;
   for (const MachineBasicBlock &MBB : MF)
-    if (Needed[MBB.getNumber()] &&
-        any_of(MBB, [&](const MachineInstr &MI) { return namesLocal(MI); }))
+    if (any_of(MBB, [&](const MachineInstr &MI) { return namesLocal(MI); }))
       Pending.push_back(&MBB);
   while (!Pending.empty()) {
     const MachineBasicBlock &MBB = *Pending.pop_back_val();
@@ -163,7 +162,7 @@ void FrameNeeds::markLiveLocals() {
       append_range(Pending, MBB.successors());
     After.set(MBB.getNumber());
   }
-  Needed |= After.reset(findQuietWaysOut());
+  return After.reset(findQuietWaysOut());
 }
 
 void FrameNeeds::markLiveSlots() {
@@ -175,6 +174,14 @@ void FrameNeeds::markLiveSlots() {
 
 } // namespace
 
+bool dlhybrid::usesLocalAfter(const MachineBasicBlock &Last) {
+  const MachineFunction &MF = *Last.getParent();
+  BitVector Live = FrameNeeds(MF).findLiveLocals();
+  return any_of(Last.successors(), [&](const MachineBasicBlock *Next) {
+    return Live.test(Next->getNumber());
+  });
+}
+
 BitVector dlhybrid::findBlocksThatNeedFrame(const MachineFunction &MF) {
   FrameNeeds Needs(MF);
   Needs.markUses();
@@ -184,7 +191,7 @@ BitVector dlhybrid::findBlocksThatNeedFrame(const MachineFunction &MF) {
   auto Objects = seq(Frame.getObjectIndexBegin(), Frame.getObjectIndexEnd());
   auto IsSlot = [&](int Index) { return isSpillSlot(Index, Frame); };
   if (!all_of(Objects, IsSlot))
-    Needs.markLiveLocals();
+    Needs.Needed |= Needs.findLiveLocals();
   if (any_of(Objects, IsSlot))
     Needs.markLiveSlots();
   return std::move(Needs.Needed);

@@ -11,6 +11,9 @@ namespace dlhybrid {
 /// of those. It works before allocation and after it.
 llvm::BitVector findBlocksThatNeedFrame(const llvm::MachineFunction &MF);
 
+/// Whether a local may still be in use once this block has run.
+bool usesLocalAfter(const llvm::MachineBasicBlock &Last);
+
 } // namespace dlhybrid
 
 #endif

@@ -1,8 +1,10 @@
 #include "Frame/FramePlacement.h"
 #include "Frame/DeadEnds.h"
+#include "Frame/FrameNeeds.h"
 #include "Frame/FrameRegion.h"
 
 #include "dlhybrid/CodeGen/LLVMCompat.h"
+#include "dlhybrid/CodeGen/Served.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineJumpTableInfo.h"
@@ -92,11 +94,21 @@ void keepSavedRegistersLive(MachineBasicBlock &MBB) {
   MBB.sortUniqueLiveIns();
 }
 
+/// LLVM's shrink-wrapping may give up a local ahead of an endless loop.
+void keepLocalsForLoops(MachineFunction &MF) {
+  MachineFrameInfo &Frame = MF.getFrameInfo();
+  const MachineBasicBlock *Restore = compat::saveAndRestorePoint(Frame).second;
+  if (Restore && !Restore->succ_empty() && isServed(MF.getFunction()) &&
+      usesLocalAfter(*Restore))
+    compat::clearSaveAndRestorePoint(Frame);
+}
+
 } // namespace
 
 std::optional<FramePlacement>
 FramePlacement::prepare(MachineFunction &MF,
                         const MachineBlockFrequencyInfo &Frequencies) {
+  keepLocalsForLoops(MF);
   std::optional<BitVector> Framed = chooseFrameRegion(MF, Frequencies);
   if (!Framed)
     return std::nullopt;

@@ -12,8 +12,8 @@ namespace dlhybrid {
 
 class FramePlacement {
 public:
-  /// Before LLVM inserts the prologue. Changes nothing, and returns nothing, if
-  /// the frame is best left to LLVM.
+  /// Before LLVM inserts the prologue. Returns nothing if the frame is best
+  /// left to LLVM.
   static std::optional<FramePlacement>
   prepare(llvm::MachineFunction &MF,
           const llvm::MachineBlockFrequencyInfo &Frequencies);
