@@ -5,6 +5,8 @@ dlhybrid_add_library(Checker
   Edges.cpp
   Effects.cpp
   Formulas.cpp
+  FrameFacts.cpp
+  FrameFlow.cpp
   FrameProof.cpp
   FrameReach.cpp
   LiveNames.cpp
@@ -16,4 +18,5 @@ dlhybrid_add_library(Checker
   SecondReturn.cpp SlotSharing.cpp
   Snapshot.cpp
   TargetFacts.cpp
-  Translate.cpp)
+  Translate.cpp
+  UnwindProof.cpp)

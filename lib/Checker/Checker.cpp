@@ -69,6 +69,8 @@ public:
 
   std::optional<Snapshot> Before;
   FrameSnapshot BeforePrologue;
+  /// The outliner may have all functions wait before their last passes.
+  DenseSet<const Function *> AwaitFinalProof;
 
 private:
   DenseMap<const TargetRegisterInfo *, std::unique_ptr<RegisterShapes>> Shapes;
@@ -144,8 +146,11 @@ protected:
     AU.setPreservesAll();
     MachineFunctionPass::getAnalysisUsage(AU);
   }
-  FrameSnapshot &snapshot() const {
-    return getAnalysis<CheckerState>().BeforePrologue;
+  CheckerState &state() const { return getAnalysis<CheckerState>(); }
+  static void report(const MachineFunction &MF, Error Fault) {
+    MF.getFunction().getContext().emitError(
+        "dlhybrid-verify: wrong frame in function '" + MF.getName() + "', " +
+        toString(std::move(Fault)));
   }
 };
 
@@ -155,7 +160,7 @@ public:
   TakeFrameSnapshot() : FramePass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    snapshot() = FrameSnapshot(MF);
+    state().BeforePrologue = FrameSnapshot(MF);
     return false;
   }
 };
@@ -166,13 +171,28 @@ public:
   CheckFrame() : FramePass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!MF.getProperties().hasFailedRegAlloc() &&
-        !MF.getFunction().hasFnAttribute(SkipAttribute))
-      if (Error E = proveFrame(MF, snapshot()))
-        MF.getFunction().getContext().emitError(
-            "dlhybrid-verify: wrong frame in function '" + MF.getName() +
-            "', " + toString(std::move(E)));
-    snapshot() = {};
+    FrameSnapshot Before = std::exchange(state().BeforePrologue, {});
+    if (MF.getProperties().hasFailedRegAlloc() ||
+        MF.getFunction().hasFnAttribute(SkipAttribute) ||
+        !needsFrameProof(MF, Before))
+      return false;
+    if (Error E = proveNewFrame(MF, Before))
+      report(MF, std::move(E));
+    else
+      state().AwaitFinalProof.insert(&MF.getFunction());
+    return false;
+  }
+};
+
+class CheckFinalFrame : public FramePass {
+public:
+  static inline char ID = 0;
+  CheckFinalFrame() : FramePass(ID) {}
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    if (state().AwaitFinalProof.erase(&MF.getFunction()))
+      if (Error E = proveFinalFrame(MF))
+        report(MF, std::move(E));
     return false;
   }
 };
@@ -181,6 +201,9 @@ const RegisterPass<TakeFrameSnapshot>
     FrameSnapshotInfo("dlhybrid-frame-snapshot", "DLHybrid Frame Snapshot");
 const RegisterPass<CheckFrame> FrameCheckInfo("dlhybrid-check-frame",
                                               "DLHybrid Frame Checker");
+const RegisterPass<CheckFinalFrame>
+    FinalFrameCheckInfo("dlhybrid-check-final-frame",
+                        "DLHybrid Final Frame Checker");
 const RegisterPass<CheckerState>
     StateInfo("dlhybrid-checker-state", "DLHybrid Checker State", false, true);
 const RegisterPass<TakeSnapshot> SnapshotInfo("dlhybrid-snapshot",
@@ -203,4 +226,5 @@ void dlhybrid::addCheckerPasses(TargetPassConfig &Config) {
   Config.insertPass(&FixupStatepointCallerSavedID, &TakeFrameSnapshot::ID);
   Config.insertPass(&ShrinkWrapID, &TakeFrameSnapshot::ID);
   Config.insertPass(&PrologEpilogCodeInserterID, &CheckFrame::ID);
+  Config.insertPass(&UnpackMachineBundlesID, &CheckFinalFrame::ID);
 }

@@ -1,16 +1,10 @@
 #include "FrameProof.h"
 #include "Messages.h"
-#include "TargetFacts.h"
-#include "dlhybrid/CodeGen/LLVMCompat.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/SmallBitVector.h"
+#include "UnwindProof.h"
+#include "dlhybrid/CodeGen/PlacedFrame.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/PseudoSourceValue.h"
-#include "llvm/CodeGen/TargetFrameLowering.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -19,250 +13,180 @@ using namespace llvm;
 namespace dlhybrid::checker {
 namespace {
 
-/// Where a callee-saved register's value from the entry is, on every path.
-struct CallerValue {
-  bool IsInRegister = true;
-  std::optional<int64_t> Address;
-};
-
-/// Addresses are relative to the stack pointer at the entry.
-struct FrameState {
-  int64_t StackPointer = 0;
-  bool IsSigned = false;
-  SmallVector<CallerValue, 20> Values;
-  /// What an epilogue has given up on some path.
-  SmallBitVector LostSlots;
-  bool HasLostLocals = false;
-  bool HasNamedLocal = false;
-
-  /// Returns whether that changed anything.
-  bool meet(const FrameState &Other) {
-    bool Changed = Other.LostSlots.test(LostSlots) ||
-                   Other.HasLostLocals > HasLostLocals ||
-                   Other.HasNamedLocal > HasNamedLocal;
-    LostSlots |= Other.LostSlots;
-    HasLostLocals |= Other.HasLostLocals;
-    HasNamedLocal |= Other.HasNamedLocal;
-    for (auto [Mine, Theirs] : zip(Values, Other.Values)) {
-      if (!Theirs.IsInRegister)
-        Changed |= std::exchange(Mine.IsInRegister, false);
-      if (Mine.Address != Theirs.Address)
-        Changed |= std::exchange(Mine.Address, std::nullopt).has_value();
-    }
-    return Changed;
-  }
-};
-
-bool isFrameCode(const MachineInstr &MI) {
-  return MI.getFlag(MachineInstr::FrameSetup) ||
-         MI.getFlag(MachineInstr::FrameDestroy);
-}
-
 bool mayReachLocal(const MachineMemOperand *Access) {
   return Access->getValue() &&
          !isa<Argument, GlobalValue>(getUnderlyingObject(Access->getValue()));
 }
 
-class FrameProver {
-public:
-  FrameProver(const MachineFunction &MF, const FrameSnapshot &Before);
+/// The tracer's entry hook is made to be called before the prologue.
+bool callsWithinFrame(const MachineInstr &MI) {
+  return MI.isCall() && MI.getOpcode() != TargetOpcode::FENTRY_CALL;
+}
 
-  const MachineInstr *findUnknownMove() const;
-  Error prove();
+class FrameRules {
+public:
+  FrameRules(const FrameFlow &Flow, const LocalUses &Uses)
+      : Flow(Flow), Uses(Uses), IsPlaced(hasPlacedFrame(Flow.MF)) {}
+
+  Error check(const MachineBasicBlock &MBB, FrameState State) const;
 
 private:
-  bool isUp(const FrameState &State) const {
-    return State.StackPointer <= -static_cast<int64_t>(Frame.getStackSize());
-  }
-  std::optional<int> slotOf(const MachineMemOperand &Access) const;
-  bool usesFrame(const MachineInstr &MI) const;
-  Error checkUse(const MachineInstr &MI, FrameState &State) const;
+  bool isInReach(const MachineOperand &Use, const FrameState &State) const;
+  Error checkUse(const MachineInstr &MI, const FrameState &State) const;
+  Error checkReads(const MachineInstr &MI, const FrameState &State) const;
+  Error checkSigning(const MachineInstr &MI, Signing Sign,
+                     const FrameState &State) const;
   Error checkExit(const MachineInstr &MI, const FrameState &State) const;
-  void move(const StackMove &Move, FrameState &State) const;
-  Error step(const MachineInstr &MI, FrameState &State) const;
+  Error check(const MachineInstr &MI, const FrameState &State) const;
 
-  const MachineFunction &MF;
-  const FrameSnapshot &Before;
-  const MachineFrameInfo &Frame;
-  const TargetRegisterInfo &TRI;
-  Register StackPointer, FramePointer;
-  SmallVector<Register> CalleeSaved;
+  const FrameFlow &Flow;
+  const LocalUses &Uses;
+  bool IsPlaced;
 };
 
-FrameProver::FrameProver(const MachineFunction &MF, const FrameSnapshot &Before)
-    : MF(MF), Before(Before), Frame(MF.getFrameInfo()),
-      TRI(*MF.getSubtarget().getRegisterInfo()),
-      StackPointer(MF.getSubtarget()
-                       .getTargetLowering()
-                       ->getStackPointerRegisterToSaveRestore()),
-      FramePointer(TRI.getFrameRegister(MF)) {
-  // Under -enable-ipra, callers know what such a function leaves unsaved.
-  bool MayClobber = MF.getTarget().Options.EnableIPRA &&
-                    TargetFrameLowering::isSafeForNoCSROpt(MF.getFunction());
-  const MachineRegisterInfo &MRI = MF.getRegInfo();
-  for (const MCPhysReg *Reg = MRI.getCalleeSavedRegs(); *Reg; ++Reg)
-    if ((!MayClobber && !MRI.isReserved(*Reg)) ||
-        any_of(Frame.getCalleeSavedInfo(),
-               [&](const auto &Save) { return Save.getReg() == *Reg; }))
-      CalleeSaved.push_back(*Reg);
+// An offset from the stack pointer counts on the whole frame, and one from the
+// frame pointer only on the part that it names.
+bool FrameRules::isInReach(const MachineOperand &Use,
+                           const FrameState &State) const {
+  if (!Use.isReg() || !Use.getReg() || Use.isDef() || Use.isUndef())
+    return true;
+  if (Flow.TRI.regsOverlap(Use.getReg(), Flow.StackPointer))
+    return Flow.isUp(State);
+  if (!Flow.FramePointer ||
+      !Flow.TRI.regsOverlap(Use.getReg(), Flow.FramePointer))
+    return true;
+  if (!State.FramePointer)
+    return Flow.isUp(State) && !Flow.holdsCallerValue(Use.getReg(), State);
+  std::optional<int64_t> Added = displacementFrom(Use);
+  return Flow.isUp(State) ||
+         (Added && *State.FramePointer + *Added >= State.StackPointer);
 }
 
-const MachineInstr *FrameProver::findUnknownMove() const {
-  for (const MachineBasicBlock &MBB : MF)
-    for (const MachineInstr &MI : MBB)
-      if (!MI.isInlineAsm() && !describeStackMove(MI, StackPointer) &&
-          any_of(MI.defs(), [&](const MachineOperand &Def) {
-            return Def.isReg() && TRI.regsOverlap(Def.getReg(), StackPointer);
-          }))
-        return &MI;
-  return nullptr;
-}
-
-std::optional<int> FrameProver::slotOf(const MachineMemOperand &Access) const {
-  const auto *Object =
-      dyn_cast_if_present<FixedStackPseudoSourceValue>(Access.getPseudoValue());
-  if (!Object || Object->getFrameIndex() < 0 ||
-      !Frame.isSpillSlotObjectIndex(Object->getFrameIndex()))
-    return std::nullopt;
-  return Object->getFrameIndex();
-}
-
-bool FrameProver::usesFrame(const MachineInstr &MI) const {
-  return MI.isCall() ||
-         any_of(MI.explicit_uses(), [&](const MachineOperand &MO) {
-           return MO.isReg() && MO.getReg() &&
-                  (TRI.regsOverlap(MO.getReg(), StackPointer) ||
-                   TRI.regsOverlap(MO.getReg(), FramePointer));
-         });
-}
-
-Error FrameProver::checkUse(const MachineInstr &MI, FrameState &State) const {
-  if (!isUp(State) && usesFrame(MI))
+Error FrameRules::checkUse(const MachineInstr &MI,
+                           const FrameState &State) const {
+  if ((callsWithinFrame(MI) && !Flow.isUp(State)) ||
+      !all_of(MI.explicit_uses(),
+              [&](const MachineOperand &MO) { return isInReach(MO, State); }))
     return faultAt(MI, "uses the frame where it is not set up");
-  if (State.HasLostLocals &&
+  if (State.LostLocals != LocalUse::None &&
       (MI.isCall() || any_of(MI.memoperands(), mayReachLocal)))
     return faultAt(MI, "may use a local that an epilogue has given up");
   for (const MachineMemOperand *Access : MI.memoperands()) {
-    std::optional<int> Slot = slotOf(*Access);
-    if (Slot && Access->isLoad() && State.LostSlots[*Slot])
+    if (std::optional<int> Slot = Flow.slotOf(*Access);
+        Slot && Access->isLoad() && State.LostSlots[*Slot])
       return faultAt(MI, "reads a slot that an epilogue has given up");
-    if (Slot && Access->isStore())
-      State.LostSlots.reset(*Slot);
+    if (IsPlaced && State.LostLocals == LocalUse::Escaped &&
+        !Access->isUnordered())
+      return faultAt(MI, "may wait for a user of a local that an epilogue has "
+                         "given up");
   }
   return Error::success();
 }
 
-Error FrameProver::checkExit(const MachineInstr &MI,
+Error FrameRules::checkReads(const MachineInstr &MI,
                              const FrameState &State) const {
-  if (State.StackPointer)
-    return faultAt(MI, "leaves the stack pointer off by " +
-                           Twine(State.StackPointer));
-  if (State.IsSigned)
-    return faultAt(MI, "leaves with the return address signed");
-  for (auto [Reg, Value] : zip(CalleeSaved, State.Values))
-    if (!Value.IsInRegister)
-      return faultAt(MI, "leaves without the caller's $" +
-                             StringRef(TRI.getName(Reg)).lower());
+  for (const MachineOperand &Use : MI.all_uses()) {
+    Register Read = Use.getReg();
+    if (!Read || Use.isUndef() ||
+        (MI.isReturn() && Flow.holdsCallerValue(Read, State) &&
+         (Use.isImplicit() || Read == Flow.TRI.getRARegister())))
+      continue;
+    for (Register Reg : State.Overwritten)
+      if (Flow.TRI.regsOverlap(Reg, Read))
+        return faultAt(MI, "reads " + Flow.nameOf(Read) +
+                               ", which a prologue or an epilogue overwrote");
+  }
   return Error::success();
 }
 
-void FrameProver::move(const StackMove &Move, FrameState &State) const {
-  int64_t Address = State.StackPointer + Move.Offset;
-  for (Register Moved : Move.Registers) {
-    for (auto [Reg, Value] : zip(CalleeSaved, State.Values))
-      if (!Move.IsStore && Moved && TRI.regsOverlap(Reg, Moved))
-        Value.IsInRegister = Reg == Moved && Value.Address == Address;
-      else if (Move.IsStore && Reg == Moved && Value.IsInRegister &&
-               !Value.Address)
-        Value.Address = Address;
-      else if (Move.IsStore && Value.Address == Address)
-        Value.Address.reset();
-    Address += StackMove::BytesPerRegister;
-  }
-
-  bool WasUp = isUp(State);
-  State.StackPointer += Move.Change;
-  for (CallerValue &Value : State.Values)
-    if (Value.Address && *Value.Address < State.StackPointer)
-      Value.Address.reset();
-  if (WasUp && !isUp(State)) {
-    State.LostSlots.set();
-    State.HasLostLocals |= State.HasNamedLocal;
-  }
+// The signature depends on the stack pointer, which the unwinder takes to be
+// the CFA.
+Error FrameRules::checkSigning(const MachineInstr &MI, Signing Sign,
+                               const FrameState &State) const {
+  if (State.StackPointer != Flow.Top)
+    return faultAt(MI, "finds the stack pointer off by " +
+                           Twine(State.StackPointer - Flow.Top));
+  if (Sign.Adds && State.Signature != SigningKey::None)
+    return faultAt(MI, "signs the return address again");
+  if (!Sign.Adds && State.Signature != Sign.Key)
+    return faultAt(MI, "checks a signature that the return address lacks");
+  return Error::success();
 }
 
-Error FrameProver::step(const MachineInstr &MI, FrameState &State) const {
-  State.IsSigned ^= signsReturnAddress(MI);
-  if (MI.isDebugInstr() || signsReturnAddress(MI))
-    return Error::success();
+Error FrameRules::checkExit(const MachineInstr &MI,
+                            const FrameState &State) const {
+  if (State.StackPointer != Flow.Top)
+    return faultAt(MI, "leaves the stack pointer off by " +
+                           Twine(State.StackPointer - Flow.Top));
+  if (State.Signature != SigningKey::None && !describeSigning(MI))
+    return faultAt(MI, "leaves with the return address signed");
+  for (auto [Reg, Value] : zip(Flow.CalleeSaved, State.Values))
+    if (!Value.IsInRegister)
+      return faultAt(MI, "leaves without the caller's " + Flow.nameOf(Reg));
+  return Error::success();
+}
+
+Error FrameRules::check(const MachineInstr &MI, const FrameState &State) const {
+  std::optional<Signing> Sign = describeSigning(MI);
+  if (Sign)
+    if (Error Fault = checkSigning(MI, *Sign, State))
+      return Fault;
+  if (IsPlaced && !isFrameCode(MI) && !Sign)
+    if (Error Fault = checkReads(MI, State))
+      return Fault;
   if (MI.isReturn())
     return checkExit(MI, State);
-  std::optional<StackMove> Move = describeStackMove(MI, StackPointer);
-  // LLVM merges the adjustments for a call with those of the frame.
-  bool OnlyAdjusts = Move && Move->Registers.empty();
-  if (!isFrameCode(MI) && !OnlyAdjusts)
-    if (Error Fault = checkUse(MI, State))
-      return Fault;
-  if (Move) {
-    move(*Move, State);
+  if (Flow.isUnknownMove(MI) && !Flow.isUp(State))
+    return faultAt(MI, "uses the frame where it is not set up");
+
+  std::optional<PointerStep> Step = describePointerStep(MI);
+  if (Step && Step->To == Flow.StackPointer) {
+    if (Step->From == Flow.FramePointer && !State.FramePointer)
+      return faultAt(MI, "uses the frame where it is not set up");
+    // LLVM merges the adjustments for a call with those of the frame.
     return Error::success();
   }
-  for (auto [Reg, Value] : zip(CalleeSaved, State.Values))
-    if (Value.IsInRegister && MI.modifiesRegister(Reg, &TRI))
-      Value.IsInRegister = false;
-  return Error::success();
+  // Outside the frame, a far branch may push a register to free it.
+  std::optional<StackAccess> Access =
+      describeStackAccess(MI, Flow.StackPointer);
+  if (isFrameCode(MI) || Sign ||
+      (Access && Access->Change && MI.memoperands_empty()))
+    return Error::success();
+  return checkUse(MI, State);
 }
 
-// Facts only get worse, so the loop ends and a fault on the way is a fault.
-Error FrameProver::prove() {
-  std::vector<std::optional<FrameState>> OnEntry(MF.getNumBlockIDs());
-  FrameState Start;
-  Start.Values.resize(CalleeSaved.size());
-  Start.LostSlots.resize(Frame.getObjectIndexEnd());
-  OnEntry[MF.front().getNumber()] = Start;
-  SetVector<const MachineBasicBlock *> Pending;
-  for (Pending.insert(&MF.front()); !Pending.empty();) {
-    const MachineBasicBlock &MBB = *Pending.pop_back_val();
-    FrameState State = OnEntry[MBB.getNumber()].value_or(Start);
-    if (Before.NamesLocal.contains(&MBB)) {
-      if (State.HasLostLocals)
-        return faultIn(MBB, "names a local that an epilogue has given up");
-      State.HasNamedLocal = true;
-    }
-    for (const MachineInstr &MI : MBB)
-      if (Error Fault = step(MI, State))
+Error FrameRules::check(const MachineBasicBlock &MBB, FrameState State) const {
+  if (State.LostLocals != LocalUse::None && Uses.contains(&MBB))
+    return faultIn(MBB, "names a local that an epilogue has given up");
+  State.Locals = std::max(State.Locals, Uses.lookup(&MBB));
+  for (const MachineInstr &MI : MBB) {
+    if (State.IsAbandoned)
+      return Error::success();
+    if (!MI.isMetaInstruction())
+      if (Error Fault = check(MI, State))
         return Fault;
-    for (const MachineBasicBlock *Next : MBB.successors()) {
-      FrameState Passed = State;
-      // The unwinder drops the arguments of the call that threw.
-      if (Next->isEHPad() && isUp(State))
-        Passed.StackPointer = -static_cast<int64_t>(Frame.getStackSize());
-      std::optional<FrameState> &Known = OnEntry[Next->getNumber()];
-      if (Known && Known->StackPointer != Passed.StackPointer)
-        return faultIn(*Next, "is reached with two different stack pointers");
-      if (Known && Known->IsSigned != Passed.IsSigned)
-        return faultIn(*Next, "is reached with and without a signature");
-      if (!Known)
-        Known = std::move(Passed);
-      else if (!Known->meet(Passed))
-        continue;
-      Pending.insert(Next);
-    }
+    Flow.apply(MI, State);
   }
+  // A signal handler or another thread may have the address.
+  if (IsPlaced && State.LostLocals == LocalUse::Escaped &&
+      !Flow.canReturnFrom(MBB))
+    return faultIn(MBB, "never returns, yet an epilogue has given up a local "
+                        "whose address escaped");
   return Error::success();
 }
 
-/// In the others a callee may pop arguments, registers are saved in other ways,
-/// or the stack pointer moves in a loop.
+/// In the others a callee may pop arguments, or registers are saved in other
+/// ways.
 bool hasOrdinaryFrame(const MachineFunction &MF) {
   const Function &F = MF.getFunction();
-  return MF.getTarget().getTargetTriple().isOSBinFormatELF() &&
+  const Triple &Target = MF.getTarget().getTargetTriple();
+  return (Target.isX86() || Target.isAArch64()) && Target.isOSBinFormatELF() &&
          is_contained({CallingConv::C, CallingConv::Fast},
                       F.getCallingConv()) &&
          !MF.getTarget().Options.GuaranteedTailCallOpt && !MF.callsEHReturn() &&
          !MF.hasEHFunclets() && !F.hasFnAttribute(Attribute::Naked) &&
          !F.hasFnAttribute(Attribute::ShadowCallStack) &&
-         !F.hasFnAttribute("split-stack") && !F.hasFnAttribute("probe-stack") &&
+         !F.hasFnAttribute("split-stack") &&
          !F.hasFnAttribute("no_caller_saved_registers") &&
          !F.getAttributes().hasAttrSomewhere(Attribute::SwiftAsync) &&
          !MF.getFrameInfo().hasVarSizedObjects() &&
@@ -271,12 +195,49 @@ bool hasOrdinaryFrame(const MachineFunction &MF) {
          });
 }
 
+bool callsOutlinedCode(const MachineInstr &MI) {
+  return MI.isCall() && any_of(MI.operands(), [](const MachineOperand &MO) {
+           return MO.isGlobal() &&
+                  MO.getGlobal()->getName().starts_with("OUTLINED_FUNCTION_");
+         });
+}
+
+/// LLVM's frame may be realigned, probed in a loop, or partly outlined.
+bool canFollow(const FrameFlow &Flow) {
+  for (const MachineBasicBlock &MBB : Flow.MF)
+    for (const MachineInstr &MI : MBB)
+      if (Flow.isUnknownMove(MI) || callsOutlinedCode(MI) ||
+          (MI.getFlag(MachineInstr::FrameSetup) && MBB.isSuccessor(&MBB)))
+        return false;
+  return true;
+}
+
+Error prove(const MachineFunction &MF, const LocalUses &Uses, bool IsFinal) {
+  FrameFlow Flow(MF, Uses);
+  bool IsPlaced = hasPlacedFrame(MF);
+  if (!IsPlaced && !canFollow(Flow))
+    return Error::success();
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB)
+      if (isFrameCode(MI) && Flow.isUnknownMove(MI))
+        return faultAt(MI, "moves the stack pointer in an unknown way");
+  // LLVM merges traps from inside and outside its frame.
+  if (Error Fault = Flow.solve(/*ExcusesDeadEnds=*/IsFinal && !IsPlaced))
+    return Fault;
+  FrameRules Rules(Flow, Uses);
+  for (const MachineBasicBlock &MBB : MF)
+    if (const std::optional<FrameState> &State = Flow.stateAt(MBB))
+      if (Error Fault = Rules.check(MBB, *State))
+        return Fault;
+  return IsFinal && IsPlaced && MF.needsFrameMoves() ? proveUnwindTable(Flow)
+                                                     : Error::success();
+}
+
 } // namespace
 
 FrameSnapshot::FrameSnapshot(const MachineFunction &MF) {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
-  IsPlacedByUs = compat::isSavePoint(MF.front());
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB) {
       // The second operand is what the callee pops.
@@ -285,19 +246,22 @@ FrameSnapshot::FrameSnapshot(const MachineFunction &MF) {
       for (const MachineOperand &MO : MI.operands())
         if (MO.isFI() && MO.getIndex() >= 0 && !MI.isDebugInstr() &&
             !Frame.isSpillSlotObjectIndex(MO.getIndex()))
-          NamesLocal.insert(&MBB);
+          Locals[&MBB] =
+              std::max(Locals[&MBB], MI.mayLoadOrStore() ? LocalUse::Named
+                                                         : LocalUse::Escaped);
     }
 }
 
-Error proveFrame(const MachineFunction &MF, const FrameSnapshot &Before) {
-  if (!Before.IsPlacedByUs && (Before.CalleePops || !hasOrdinaryFrame(MF)))
-    return Error::success();
-  FrameProver Prover(MF, Before);
-  if (const MachineInstr *Unknown = Prover.findUnknownMove())
-    return Before.IsPlacedByUs
-               ? faultAt(*Unknown, "moves the stack pointer in an unknown way")
-               : Error::success();
-  return Prover.prove();
+bool needsFrameProof(const MachineFunction &MF, const FrameSnapshot &Before) {
+  return hasPlacedFrame(MF) || (!Before.CalleePops && hasOrdinaryFrame(MF));
+}
+
+Error proveNewFrame(const MachineFunction &MF, const FrameSnapshot &Before) {
+  return prove(MF, Before.Locals, /*IsFinal=*/false);
+}
+
+Error proveFinalFrame(const MachineFunction &MF) {
+  return prove(MF, LocalUses(), /*IsFinal=*/true);
 }
 
 } // namespace dlhybrid::checker

@@ -1,11 +1,10 @@
-// The proof on the code with its prologues and epilogues. It follows the stack
-// pointer and the caller's registers along every path.
+// The proof on the code with its prologues and epilogues: each exit finds the
+// stack pointer and the callee-saved registers as they came, the frame is set
+// up wherever it is used, and nothing is expected to survive an epilogue.
 #ifndef DLHYBRID_LIB_CHECKER_FRAMEPROOF_H
 #define DLHYBRID_LIB_CHECKER_FRAMEPROOF_H
 
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/Support/Error.h"
+#include "FrameFlow.h"
 
 namespace dlhybrid::checker {
 
@@ -14,18 +13,21 @@ struct FrameSnapshot {
   FrameSnapshot() = default;
   explicit FrameSnapshot(const llvm::MachineFunction &MF);
 
-  llvm::DenseSet<const llvm::MachineBasicBlock *> NamesLocal;
+  LocalUses Locals;
   bool CalleePops = false;
-  /// LLVM's shrink-wrapping did not choose the save point. Such a function gets
-  /// a proof or an error; another is let pass if its frame cannot be followed.
-  bool IsPlacedByUs = false;
 };
 
-/// Fails unless each exit finds the stack pointer and the callee-saved
-/// registers as they came, the frame is set up wherever it is used, and nothing
-/// is expected to survive in it from an epilogue to the next prologue.
-llvm::Error proveFrame(const llvm::MachineFunction &MF,
-                       const FrameSnapshot &Before);
+/// A frame that DLHybrid placed gets a proof or an error. One that LLVM placed
+/// is let pass if it is unusual.
+bool needsFrameProof(const llvm::MachineFunction &MF,
+                     const FrameSnapshot &Before);
+
+/// For code whose blocks are still those of \p Before. Only here is it known
+/// which addresses are those of locals.
+llvm::Error proveNewFrame(const llvm::MachineFunction &MF,
+                          const FrameSnapshot &Before);
+/// For the code that is emitted, with its unwind table if DLHybrid wrote that.
+llvm::Error proveFinalFrame(const llvm::MachineFunction &MF);
 
 } // namespace dlhybrid::checker
 

@@ -39,22 +39,6 @@ unsigned bytesOfPartialSpill(llvm::StringRef Opcode);
 /// Whether the access traps unless it is aligned to its size.
 bool needsAlignment(llvm::StringRef Opcode);
 
-/// A change of the stack pointer, or a save or restore relative to it.
-struct StackMove {
-  static constexpr int64_t BytesPerRegister = 8;
-
-  int64_t Change = 0;
-  /// The address of the first register, from the stack pointer as it was.
-  int64_t Offset = 0;
-  bool IsStore = false;
-  /// By rising address. No register stands for something else that is pushed.
-  llvm::SmallVector<llvm::Register, 2> Registers = {};
-};
-std::optional<StackMove> describeStackMove(const llvm::MachineInstr &MI,
-                                           llvm::Register StackPointer);
-/// Whether it adds a signature to the return address, or checks and removes it.
-bool signsReturnAddress(const llvm::MachineInstr &MI);
-
 /// Passes that edit the code between the scheduler and the allocator.
 llvm::ArrayRef<llvm::StringLiteral> passesAfterScheduler();
 

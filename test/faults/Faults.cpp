@@ -406,59 +406,7 @@ bool loadAgainAfter(MachineInstr &Call) {
   return true;
 }
 
-bool isSave(MachineInstr &MI) {
-  return MI.getFlag(MachineInstr::FrameSetup) && MI.mayStore();
-}
-
-bool isRestore(MachineInstr &MI) {
-  return MI.getFlag(MachineInstr::FrameDestroy) && MI.mayLoad();
-}
-
-bool readsSlot(MachineInstr &MI) {
-  return !isRestore(MI) && (MI.getRestoreSize(&instrInfo(MI)) ||
-                            MI.getFoldedRestoreSize(&instrInfo(MI)));
-}
-
-bool reloadAfterEpilogue(MachineInstr &MI) {
-  if (!readsSlot(MI))
-    return false;
-  MachineBasicBlock &MBB = *MI.getParent();
-  MBB.splice(MBB.getFirstTerminator(), &MBB, MI);
-  return true;
-}
-
-/// Repeats the epilogue and then the prologue of a function of one block.
-bool renewFrameBefore(MachineInstr &MI) {
-  SmallVector<MachineInstr *> Copies;
-  for (auto Flag : {MachineInstr::FrameDestroy, MachineInstr::FrameSetup})
-    for (const MachineInstr &Each : *MI.getParent())
-      if (Each.getFlag(Flag))
-        Copies.push_back(MI.getMF()->CloneMachineInstr(&Each));
-  MI.getParent()->insert(MI, Copies.begin(), Copies.end());
-  return true;
-}
-
 } // namespace
-
-ArrayRef<Fault> allFrameFaults() {
-  using Instr = MachineInstr;
-  static constexpr Fault Faults[] = {
-      {"frame_lost_save", [](Instr &MI) { return isSave(MI) && lose(MI); }},
-      {"frame_lost_restore",
-       [](Instr &MI) { return isRestore(MI) && lose(MI); }},
-      {"frame_lost_adjustment",
-       [](Instr &MI) {
-         return MI.getFlag(Instr::FrameDestroy) && !MI.mayLoad() &&
-                !MI.isCFIInstruction() && lose(MI);
-       }},
-      {"frame_late_reload", reloadAfterEpilogue},
-      {"frame_lost_slot",
-       [](Instr &MI) { return readsSlot(MI) && renewFrameBefore(MI); }},
-      {"frame_lost_local",
-       [](Instr &MI) { return MI.isCall() && renewFrameBefore(MI); }},
-  };
-  return Faults;
-}
 
 ArrayRef<Fault> allFaults() {
   using Instr = MachineInstr;

@@ -13,8 +13,10 @@ struct Fault {
 };
 
 llvm::ArrayRef<Fault> allFaults();
-/// For the code with its prologue and epilogue.
-llvm::ArrayRef<Fault> allFrameFaults();
+/// For the code that has just got its prologue and epilogue.
+llvm::ArrayRef<Fault> allNewFrameFaults();
+/// For the code that is about to be emitted.
+llvm::ArrayRef<Fault> allFinalFrameFaults();
 
 } // namespace dlhybrid
 

@@ -37,14 +37,18 @@ public:
 
 const RegisterPass<InjectFault<allFaults>> Info("inject-fault",
                                                 "Inject a Fault");
-const RegisterPass<InjectFault<allFrameFaults>>
+const RegisterPass<InjectFault<allNewFrameFaults>>
     FrameInfo("inject-frame-fault", "Inject a Fault into the Frame");
+const RegisterPass<InjectFault<allFinalFrameFaults>>
+    FinalInfo("inject-final-fault", "Inject a Fault into the Final Code");
 
 const RegisterTargetPassConfigCallback
     AddPasses([](TargetMachine &, PassManagerBase &, TargetPassConfig *Config) {
       Config->insertPass(&VirtRegRewriterID, &InjectFault<allFaults>::ID);
       Config->insertPass(&PrologEpilogCodeInserterID,
-                         &InjectFault<allFrameFaults>::ID);
+                         &InjectFault<allNewFrameFaults>::ID);
+      Config->insertPass(&UnpackMachineBundlesID,
+                         &InjectFault<allFinalFrameFaults>::ID);
       addCheckerPasses(*Config);
     });
 
