@@ -129,7 +129,7 @@ bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
     return false;
   }
   auto &Emitter = getAnalysis<MachineOptimizationRemarkEmitterPass>().getORE();
-  SpillRemarks Spills(Emitter, Source, Outcome.Result);
+  SpillRemarks Spills(Context, Emitter, Source, Outcome.Result);
   if (!runPhase("Emit the plan", TimePassesIsEnabled, [&] {
         return emitPlan(Context, Source, Outcome.Result, Folds, Stored);
       }))

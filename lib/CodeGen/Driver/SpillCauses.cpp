@@ -13,20 +13,15 @@ using namespace llvm;
 
 namespace {
 
-double frequencyAt(const Problem &Task, Position At) {
-  return partition_point(Task.Blocks,
-                         [&](const Block &Each) { return Each.Exit < At; })
-      ->Frequency;
-}
-
-std::vector<Spill> listSpills(const Problem &Task, const Plan &Chosen) {
+std::vector<Spill> listSpills(const Problem &Task, const Plan &Chosen,
+                              RunsAt Runs) {
   std::map<ValueId, Spill> Spills;
   auto Note = [&](ValueId Id, Position At, bool IsStore, bool IsFolded) {
     if (Task.Values[Id].Rematerialize != Remat::Never)
       return;
     Spill &Each = Spills[Id];
     Each.Value = Id;
-    Each.Accesses.push_back({At, IsStore, IsFolded, frequencyAt(Task, At)});
+    Each.Accesses.push_back({At, IsStore, IsFolded, Runs(At)});
     Each.Frequency += Each.Accesses.back().Frequency;
   };
   for (const Move &Each : Chosen.Moves)
@@ -68,7 +63,7 @@ public:
 
   /// A lack of registers explains more than a call, and a call more than
   /// nothing. Among equals the hottest point wins, and then the tightest.
-  SpillCause explain(ValueId Id, ArrayRef<Stay> Stays) const {
+  SpillCause explain(ValueId Id, ArrayRef<Stay> Stays, RunsAt Runs) const {
     const RegisterClass &Class = Task.Classes[Task.Values[Id].Class];
     SpillCause Best;
     std::optional<std::tuple<int, double, int>> BestRank;
@@ -78,8 +73,8 @@ public:
       for (Point At : seq(Each.Points.Begin, Each.Points.End)) {
         SpillCause Here = countRegisters(Class, At);
         int Lack = Live[At] - static_cast<int>(Here.Registers);
-        std::tuple Rank(Lack > 0 ? 2 : int{Here.IsCall},
-                        frequencyAt(Task, positionOf(At)), Lack);
+        std::tuple Rank(Lack > 0 ? 2 : int{Here.IsCall}, Runs(positionOf(At)),
+                        Lack);
         if (Rank > BestRank)
           std::tie(Best, BestRank) = std::pair(Here, Rank);
       }
@@ -126,8 +121,8 @@ private:
 
 std::vector<Spill> dlhybrid::findCostliestSpills(const Problem &Task,
                                                  const Plan &Chosen,
-                                                 size_t Most) {
-  std::vector<Spill> Spills = listSpills(Task, Chosen);
+                                                 RunsAt Runs, size_t Most) {
+  std::vector<Spill> Spills = listSpills(Task, Chosen, Runs);
   stable_sort(Spills, [](const Spill &A, const Spill &B) {
     return A.Frequency > B.Frequency;
   });
@@ -136,7 +131,7 @@ std::vector<Spill> dlhybrid::findCostliestSpills(const Problem &Task,
   for (Spill &Each : Spills) {
     uint32_t Bank = Task.Classes[Task.Values[Each.Value].Class].Bank;
     Each.Cause = Banks.try_emplace(Bank, Task, Bank)
-                     .first->second.explain(Each.Value, Chosen.Stays);
+                     .first->second.explain(Each.Value, Chosen.Stays, Runs);
   }
   return Spills;
 }

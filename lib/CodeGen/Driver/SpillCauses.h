@@ -4,6 +4,8 @@
 
 #include "dlhybrid/Allocator/Plan.h"
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 namespace dlhybrid {
 
 struct SlotAccess {
@@ -37,9 +39,12 @@ struct Spill {
   SpillCause Cause;
 };
 
+/// How often a position runs per call of the function.
+using RunsAt = llvm::function_ref<double(Position)>;
+
 /// The costliest comes first.
 std::vector<Spill> findCostliestSpills(const Problem &Task, const Plan &Chosen,
-                                       size_t Most);
+                                       RunsAt Runs, size_t Most);
 
 } // namespace dlhybrid
 

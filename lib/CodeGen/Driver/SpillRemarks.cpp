@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/GlobalValue.h"
@@ -20,7 +21,7 @@ using NV = DiagnosticInfoOptimizationBase::Argument;
 
 namespace {
 
-constexpr size_t SpillsPerFunction = 8, LongestList = 32;
+constexpr size_t SpillsPerFunction = 8, LongestList = 32, LongestName = 20;
 
 std::string counted(size_t Number, StringRef Noun) {
   return formatv("{0} {1}{2}", Number, Noun, Number == 1 ? "" : "s");
@@ -40,37 +41,80 @@ std::string lineName(const DILocation *Where) {
          utostr(Where->getLine());
 }
 
+/// A function's name without its scopes, template arguments and parameters.
+std::string shortName(StringRef Symbol) {
+  std::string Name = Symbol.str();
+  ItaniumPartialDemangler Demangler;
+  if (Demangler.partialDemangle(Name.c_str()) || !Demangler.isFunction())
+    return shortText(Name, LongestName);
+  std::unique_ptr<char, decltype(&std::free)> Base(
+      Demangler.getFunctionBaseName(nullptr, nullptr), std::free);
+  return shortText(Base.get(), LongestName);
+}
+
 class Explainer {
 public:
   explicit Explainer(const Extraction &Source)
       : Source(Source), Task(Source.Task) {}
 
+  /// The remark points at the cause.
   MachineOptimizationRemarkMissed explain(const Spill &Spilled) const {
-    const SlotAccess &Hottest =
-        *max_element(Spilled.Accesses, [](const auto &A, const auto &B) {
-          return std::pair(A.Frequency, !A.IsStore) <
-                 std::pair(B.Frequency, !B.IsStore);
-        });
-    MachineOptimizationRemarkMissed Remark(
-        "dlhybrid", "Spill", DebugLoc(locate(Hottest)),
-        Source.Positions.Sites[Hottest.At].Block);
-    if (StringRef Name = nameOf(Spilled.Value); !Name.empty())
-      Remark << "'" << NV("Variable", printableText(Name)) << "'";
-    else
-      Remark << "the value from "
-             << NV("Definition", lineName(definitionOf(Spilled.Value)));
-    Remark << " is spilled in "
-           << NV("Function", shortText(demangle(Task.Name))) << ", for "
+    Position At = positionOf(Spilled.Cause.At);
+    const DILocation *Where = lineNear(At, /*LooksBack=*/false);
+    MachineOptimizationRemarkMissed Remark("dlhybrid", "Spill", DebugLoc(Where),
+                                           Source.Positions.Sites[At].Block);
+    Remark << subjectOf(Spilled.Value, Where) + " spills" +
+                  summaryOf(Spilled.Cause) + ": "
            << NV("Accesses", groupedNumber(Spilled.Frequency))
-           << " stack accesses per call: stored at "
-           << NV("Stores", linesOf(Spilled, /*OfStores=*/true))
-           << "; reloaded at "
-           << NV("Reloads", linesOf(Spilled, /*OfStores=*/false)) << "; ";
-    addCause(Remark, Spilled.Cause);
+           << (groupedNumber(Spilled.Frequency) == "1" ? " access per call"
+                                                       : " accesses per call")
+           << DiagnosticInfoOptimizationBase::setExtraArgs();
+    addDetails(Remark, Spilled);
     return Remark;
   }
 
 private:
+  std::string subjectOf(ValueId Id, const DILocation *Where) const {
+    if (StringRef Name = nameOf(Id); !Name.empty())
+      return "'" + shortText(Name, LongestName) + "'";
+    const DILocation *Defined = definitionOf(Id);
+    if (!Defined || !Where)
+      return "a value in " + shortName(Task.Name);
+    StringRef File = Defined->getFilename();
+    return "a value from " +
+           (File == Where->getFilename()
+                ? "line "
+                : shortText(sys::path::filename(File), LongestName) + ":") +
+           utostr(Defined->getLine());
+  }
+
+  std::string summaryOf(const SpillCause &Cause) const {
+    if (Cause.IsCall) {
+      StringRef Callee = calleeAt(positionOf(Cause.At));
+      return " across " +
+             (Callee.empty() ? "a call" : shortName(Callee) + "()");
+    }
+    if (Cause.Live.size() <= Cause.Registers)
+      return ", as copies would cost more";
+    return ", " + counted(Cause.Live.size(), "value") + " for " +
+           counted(Cause.Registers, "register");
+  }
+
+  void addDetails(DiagnosticInfoOptimizationBase &Remark,
+                  const Spill &Spilled) const {
+    if (StringRef Name = nameOf(Spilled.Value); !Name.empty())
+      Remark << ". '" << NV("Variable", printableText(Name)) << "'";
+    else
+      Remark << ". The value from "
+             << NV("Definition", lineName(definitionOf(Spilled.Value)));
+    Remark << " in " << NV("Function", printableText(demangle(Task.Name)))
+           << " is stored at "
+           << NV("Stores", linesOf(Spilled, /*OfStores=*/true))
+           << "; reloaded at "
+           << NV("Reloads", linesOf(Spilled, /*OfStores=*/false)) << "; ";
+    addCause(Remark, Spilled.Cause);
+  }
+
   StringRef nameOf(ValueId Id) const {
     return Id < Task.ValueNames.size() ? StringRef(Task.ValueNames[Id]) : "";
   }
@@ -145,15 +189,15 @@ private:
     return listed(Items);
   }
 
-  std::string calleeAt(Position At) const {
-    std::string Callee;
+  StringRef calleeAt(Position At) const {
+    StringRef Callee;
     Source.Positions.Sites[At].forEachOperand([&](const MachineOperand &MO) {
       if (MO.isSymbol())
         Callee = MO.getSymbolName();
       else if (MO.isGlobal() && MO.getGlobal()->getValueType()->isFunctionTy())
         Callee = MO.getGlobal()->getName();
     });
-    return shortText(demangle(Callee));
+    return Callee;
   }
 
   void addCause(DiagnosticInfoOptimizationBase &Remark,
@@ -163,9 +207,10 @@ private:
     NV Line("CauseLine", lineName(lineNear(At, /*LooksBack=*/false)));
     if (!Cause.IsCall)
       Remark << "at " << Line << ", ";
-    else if (std::string Callee = calleeAt(At); !Callee.empty())
-      Remark << "it crosses the call to '" << NV("Callee", Callee) << "' at "
-             << Line << ", where ";
+    else if (StringRef Callee = calleeAt(At); !Callee.empty())
+      Remark << "it crosses the call to '"
+             << NV("Callee", printableText(demangle(Callee))) << "' at " << Line
+             << ", where ";
     else
       Remark << "it crosses the call at " << Line << ", where ";
     Remark << NV("LiveValues", Live)
@@ -189,12 +234,18 @@ private:
 
 } // namespace
 
-SpillRemarks::SpillRemarks(MachineOptimizationRemarkEmitter &Emitter,
+SpillRemarks::SpillRemarks(const FunctionContext &Context,
+                           MachineOptimizationRemarkEmitter &Emitter,
                            const Extraction &Source, const Plan &Chosen)
     : Emitter(Emitter) {
+  // The problem's own frequencies count a rare loop for more than it runs.
+  auto Runs = [&](Position At) {
+    return Context.Frequencies.getBlockFreqRelativeToEntryBlock(
+        Source.Positions.Sites[At].Block);
+  };
   if (Emitter.allowExtraAnalysis("dlhybrid"))
     for (const Spill &Each :
-         findCostliestSpills(Source.Task, Chosen, SpillsPerFunction))
+         findCostliestSpills(Source.Task, Chosen, Runs, SpillsPerFunction))
       Remarks.push_back(Explainer(Source).explain(Each));
 }
 

@@ -9,12 +9,13 @@
 
 namespace dlhybrid {
 
-/// -Rpass-missed=dlhybrid: the costliest spilled variables, their stores and
-/// reloads, and the cause. Make it before the plan is emitted, while Source
-/// still describes the code.
+/// -Rpass-missed=dlhybrid: the costliest spilled variables and the cause, with
+/// the details in the YAML record. Make it before the plan is emitted, while
+/// Source still describes the code.
 class SpillRemarks {
 public:
-  SpillRemarks(llvm::MachineOptimizationRemarkEmitter &Emitter,
+  SpillRemarks(const FunctionContext &Context,
+               llvm::MachineOptimizationRemarkEmitter &Emitter,
                const Extraction &Source, const Plan &Chosen);
 
   void emit();
