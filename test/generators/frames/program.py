@@ -8,6 +8,11 @@ SUPPORT = """\
 #include "shapes.h"
 #define RARE(test) __builtin_expect(!!(test), 0)
 template <int Words> Big<Words> big;
+// A lean function has these in place of its parameters and locals.
+#pragma GCC visibility push(hidden)
+State *state;
+long *cells, path, value, sum, last, fuel;
+#pragma GCC visibility pop
 long (*hook)(long) = opaque;
 struct Guard { long value; __attribute__((always_inline)) ~Guard() { opaque(value); } };
 #ifdef NO_STEPS

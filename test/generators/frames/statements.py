@@ -10,6 +10,8 @@ from generators.frames.flow import NEXT_DECISION, OUT, Flow, Outcome
 ARGUMENT_WORDS = (3, 30, 480, 640, 5000)
 LOCAL_WORDS = (2, 2, 8, 15, 40, 130, 440, 505, 600, 5000, 9000, 140000)
 CALLEE_SAVED = {"x86_64": ("rbx", "r12", "r13", "r15"), "aarch64": ("x19", "x22", "x28", "d9")}
+# Keeps a block in being, and costs no instruction.
+FENCE = "__atomic_signal_fence(__ATOMIC_SEQ_CST);"
 
 Lines = list[str]
 
@@ -44,6 +46,12 @@ class Statements:
                                       self.trap, self.no_return, self.no_return, self.endless_loop],
                                      rng.randint(1, 3))]
 
+    def keep_frame_small(self) -> None:
+        self.has_locals = False
+        self.framed_kinds = [self.call, self.two_calls, self.two_calls]
+        self.exit_kinds = [kind for kind in self.exit_kinds
+                           if kind not in (self.tail_call, self.no_return)]
+
     def variable(self) -> str:
         return self.rng.choice(self.variables)
 
@@ -72,7 +80,7 @@ class Statements:
             f"{one} += {cell};", f"{cell} ^= {one};", f"{cell} = {one};", f"status = {one};",
             f"{one} = {one} * {self.rng.randrange(3, 99)} + {other};", f"{one} ^= status;",
             f"{one} = (unsigned long){other} / (path | 1);", f"state->real += {one} & 7;",
-            f"status = {self.rng.randrange(3)};", "__atomic_signal_fence(__ATOMIC_SEQ_CST);"))]
+            f"status = {self.rng.randrange(3)};", FENCE))]
 
     def framed(self, scope: Scope) -> Lines:
         self.needs_frame = True
