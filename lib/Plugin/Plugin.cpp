@@ -19,6 +19,7 @@
 #include "dlhybrid/CodeGen/EdgeSplitting.h"
 #include "dlhybrid/CodeGen/FramePasses.h"
 #include "dlhybrid/CodeGen/LLVMCompat.h"
+#include "dlhybrid/CodeGen/Safeguards.h"
 #include "dlhybrid/CodeGen/Served.h"
 #include "dlhybrid/Frequency/PredictionPasses.h"
 
@@ -114,6 +115,8 @@ void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
   addSourceNamePass(*Config, !pluginOptions().Pass.DumpFolder.empty());
   addEdgeSplittingPass(*Config);
   addCopyFusionPass(*Config);
+  addTupleCopyPass(*Config);
+  addReloadKeepingPass(*Config);
   addFramePasses(*Config);
   addDebugValuePasses(*Config);
   if (pluginOptions().Verify)

@@ -58,7 +58,7 @@ private:
   Solver Engine;
   RegisterFileCache RegisterFiles;
   FoldOracle Folds;
-  BanPolicy Bans = BanPolicy::All;
+  Waivers Waived;
   RefusedInputs Stored;
 };
 
@@ -112,7 +112,7 @@ Allocation AllocatorPass::solve(const Problem &Task) {
 bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
                                   bool IsFirstTry) {
   Extraction Source = runPhase("Extract the problem", TimePassesIsEnabled, [&] {
-    return Extraction(Context, Folds, Bans, Stored);
+    return Extraction(Context, Folds, Waived, Stored);
   });
   addValueNames(Context, Source);
   if (IsFirstTry && !Settings.DumpFolder.empty())
@@ -121,8 +121,11 @@ bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
 
   Allocation Outcome = solve(Source.Task);
   if (Outcome.Impossible != NoId) {
-    if (std::exchange(Bans, BanPolicy::Required) == BanPolicy::All &&
-        !Source.Task.StackBans.empty())
+    auto CanAllocate = [&](const Waivers &Trial) {
+      return solve(Extraction(Context, Folds, Trial, Stored).Task).Impossible ==
+             NoId;
+    };
+    if (waivePrecautions(Context, Source.Positions, Waived, CanAllocate))
       return false;
     Position At = Source.Task.Operands[Outcome.Impossible].At;
     abandonInstruction(Context, Source.Positions.Sites[At]);
@@ -146,7 +149,8 @@ bool AllocatorPass::runOnMachineFunction(MachineFunction &MF) {
   separateConstants(Context);
   commuteFixedInputs(Context);
   isolateAwkwardOperands(Context);
-  Bans = BanPolicy::All;
+  keepFrameOverExclusivePairs(Context);
+  Waived.clear();
   Stored = {};
   for (bool IsFirstTry = true; !tryToAllocate(Context, IsFirstTry);)
     IsFirstTry = false;

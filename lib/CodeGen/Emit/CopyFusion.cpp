@@ -76,6 +76,16 @@ bool hasOneResult(const MachineInstr &MI) {
   });
 }
 
+/// The register that a copy claims to write, which may be more than it does.
+Register wholeResultOf(const MachineInstr &Copy,
+                       const TargetRegisterInfo &TRI) {
+  Register Whole = Copy.getOperand(0).getReg();
+  for (const MachineOperand &Def : Copy.all_defs())
+    if (TRI.isSuperRegister(Whole, Def.getReg()))
+      Whole = Def.getReg();
+  return Whole;
+}
+
 bool Fuser::isPlain(const MachineInstr &MI) const {
   auto IsAwkward = [&](const MachineOperand &MO) {
     return MO.isReg() ? MO.isUndef() || MO.isEarlyClobber() ||
@@ -219,14 +229,17 @@ void moveValue(MachineInstr &First, MachineInstr &Last, Register Old,
 
 bool Fuser::fuseWithEarlier(MachineInstr &Copy) {
   Register To = Copy.getOperand(0).getReg(), From = Copy.getOperand(1).getReg();
-  if (!Copy.killsRegister(From, &TRI) || TRI.regsOverlap(To, From))
+  // A write to a part "kills" the whole, though the other parts live on.
+  Register Whole = wholeResultOf(Copy, TRI);
+  if (!Copy.killsRegister(From, &TRI) || TRI.regsOverlap(Whole, From))
     return false;
   MachineBasicBlock &MBB = *Copy.getParent();
-  MachineInstr *Update = findUpdate(
-      std::next(Copy.getReverseIterator()), MBB.instr_rend(), From,
-      [&](const MachineInstr &MI) {
-        return MI.readsRegister(To, &TRI) || MI.modifiesRegister(To, &TRI);
-      });
+  MachineInstr *Update =
+      findUpdate(std::next(Copy.getReverseIterator()), MBB.instr_rend(), From,
+                 [&](const MachineInstr &MI) {
+                   return MI.readsRegister(Whole, &TRI) ||
+                          MI.modifiesRegister(Whole, &TRI);
+                 });
   Register Result = Update ? partOf(To, From, *Update) : Register();
   if (!Result)
     return false;
@@ -240,6 +253,10 @@ bool Fuser::fuseWithEarlier(MachineInstr &Copy) {
     if (MO.isReg() && MO.getReg() == Result)
       MO.setIsRenamable(false);
   keepWiderDefs(Copy, *Fused);
+  // Without this read, later passes take the rest of the register for dead.
+  for (const MachineOperand &Use : Copy.all_uses())
+    if (TRI.isSuperRegister(To, Use.getReg()))
+      Fused->addOperand(Use);
   moveValue(*Update, Copy, From, To, TRI);
   replace(Copy, *Update, *Fused);
   return true;

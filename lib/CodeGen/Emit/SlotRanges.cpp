@@ -53,8 +53,7 @@ static void trimInBlock(const FunctionContext &Context,
 }
 
 void dlhybrid::trimSlotRanges(const FunctionContext &Context) {
-  if (Context.Stacks.getNumIntervals() < 2 ||
-      RematHazards(Context.MF).IsReentered)
+  if (Context.Stacks.getNumIntervals() < 2 || isReentered(Context.MF))
     return;
   for (MachineBasicBlock &MBB : Context.MF)
     if (!findAbnormalExit(MBB))

@@ -103,12 +103,13 @@ void Extractor::findValues(const RefusedInputs &Refused) {
   std::sort(Live.begin(), Live.end());
   Out.ValueOfRegister.assign(Count, NoId);
   Out.Sources.reserve(Live.size());
-  RematHazards Hazards(Context.MF);
+  bool IsReentered = isReentered(Context.MF);
   for (auto [Begin, Index] : Live) {
     Register Reg = Register::index2VirtReg(Index);
     Out.ValueOfRegister[Index] = Out.Sources.size();
-    Out.Sources.push_back(describeValue(Context, Hazards, Reg, isLiveInBan(Reg),
-                                        !Refused.contains(Reg)));
+    Out.Sources.push_back(
+        describeValue(Context, Reg, isLiveInBan(Reg),
+                      !IsReentered && !Refused.contains(Reg)));
   }
 }
 
@@ -223,8 +224,7 @@ uint32_t Extractor::indexOf(const ClassInfo &Info) {
   for (LaneMask Lanes : Info.Lanes)
     Width = std::max(Width, popcount(Lanes));
   Added.AccessWeight = Width;
-  // Targets cannot copy every kind of tuple, nor a partly defined one.
-  Added.CanCopy = Info.CanSpill && Width == 1;
+  Added.CanCopy = Info.canCopy();
   Added.CanSpill = Info.CanSpill;
   return Classes.size() - 1;
 }
@@ -403,9 +403,9 @@ void Extractor::addCopy(const MachineInstr &MI, Position At) {
 } // namespace
 
 Extraction::Extraction(const FunctionContext &Context, FoldOracle &Folds,
-                       BanPolicy Bans, const RefusedInputs &Refused)
+                       const Waivers &Waived, const RefusedInputs &Refused)
     : Positions(Context, Task) {
-  Task.StackBans = findStackBans(Context, Positions, Bans);
+  Task.StackBans = findStackBans(Context, Positions, Waived);
   Extractor(Context, Folds, *this).run(Refused);
 }
 

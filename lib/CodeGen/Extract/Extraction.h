@@ -11,8 +11,8 @@ class FoldOracle;
 
 /// A function's Problem, and the way back from it to the machine code.
 struct Extraction {
-  Extraction(const FunctionContext &Context, FoldOracle &Folds, BanPolicy Bans,
-             const RefusedInputs &Refused);
+  Extraction(const FunctionContext &Context, FoldOracle &Folds,
+             const Waivers &Waived, const RefusedInputs &Refused);
 
   /// NoId for a register that is never live, or not ours.
   ValueId valueOf(llvm::Register Reg) const {

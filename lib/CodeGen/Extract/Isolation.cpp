@@ -57,6 +57,8 @@ void Isolator::isolateAfter(MachineInstr &AbnormalExit) {
   MachineBasicBlock &MBB = *AbnormalExit.getParent();
   auto IsFrozen = [&](const MachineOperand &MO) {
     return Context.isOurs(MO) && Context.LIS.hasInterval(MO.getReg()) &&
+           Context.Registers.classOf(Context.MRI.getRegClass(MO.getReg()))
+               .CanSpill &&
            any_of(MBB.successors(), [&](const MachineBasicBlock *Next) {
              return (Next->isEHPad() || Next->isInlineAsmBrIndirectTarget()) &&
                     Context.LIS.isLiveInToMBB(

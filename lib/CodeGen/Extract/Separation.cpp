@@ -1,6 +1,7 @@
 #include "Extract/Separation.h"
 #include "Function/Numbering.h"
 #include "Function/Repeatable.h"
+#include "Target/RegisterFile.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -110,7 +111,8 @@ void dlhybrid::separateConstants(const FunctionContext &Context) {
   for (unsigned Index : seq(Context.MRI.getNumVirtRegs())) {
     Register Reg = Register::index2VirtReg(Index);
     if (Context.MRI.def_empty(Reg) || Context.MRI.hasOneDef(Reg) ||
-        Context.VRM.hasPhys(Reg))
+        Context.VRM.hasPhys(Reg) ||
+        !Context.Registers.classOf(Context.MRI.getRegClass(Reg)).canCopy())
       continue;
     const LiveInterval &Interval = Context.LIS.getInterval(Reg);
     if (Interval.hasSubRanges() || Interval.getNumValNums() > MostDefinitions)

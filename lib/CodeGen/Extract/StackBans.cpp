@@ -1,6 +1,7 @@
 #include "Extract/StackBans.h"
 #include "Target/TargetTraits.h"
 
+#include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 
 using namespace dlhybrid;
@@ -8,17 +9,34 @@ using namespace llvm;
 
 namespace {
 
+Register stackPointerOf(const MachineFunction &MF) {
+  return MF.getSubtarget()
+      .getTargetLowering()
+      ->getStackPointerRegisterToSaveRestore();
+}
+
+Exclusive exclusiveAccessOf(const FunctionContext &Context,
+                            const MachineInstr &MI) {
+  return MI.getDesc().hasUnmodeledSideEffects()
+             ? Context.Target.exclusiveAccess(opcodeNameOf(MI))
+             : Exclusive::Neither;
+}
+
 class BanFinder {
 public:
   BanFinder(const FunctionContext &Context, const Numbering &Positions);
 
+  void banAsPrecaution(const Waivers &Waived);
   void banAfterLongjmp(const MachineBasicBlock &MBB);
   void banUntilRestored(const MachineBasicBlock &MBB);
-  void banWhileLent();
-  void banInExclusivePairs();
   std::vector<Span> spans() const;
 
+  /// The first position of each precaution that is kept.
+  SmallVector<Position> Precautions;
+
 private:
+  void banWhileLent();
+  void banInExclusivePairs();
   Position positionOf(const MachineInstr &MI) const {
     return Positions.positionOf(Context.LIS.getInstructionIndex(MI));
   }
@@ -43,9 +61,7 @@ private:
 
 BanFinder::BanFinder(const FunctionContext &Context, const Numbering &Positions)
     : Context(Context), Positions(Positions),
-      StackPointer(Context.MF.getSubtarget()
-                       .getTargetLowering()
-                       ->getStackPointerRegisterToSaveRestore()),
+      StackPointer(stackPointerOf(Context.MF)),
       Covered(Positions.Sites.size()) {
   if (Register Frame = Context.TRI.getFrameRegister(Context.MF);
       Frame != StackPointer)
@@ -104,10 +120,7 @@ void BanFinder::banWhileLent() {
 
 Exclusive BanFinder::exclusiveAt(Position At) const {
   const MachineInstr *MI = Positions.Sites[At].First;
-  return MI && MI->getDesc().hasUnmodeledSideEffects()
-             ? Context.Target.exclusiveAccess(
-                   Context.TII.getName(MI->getOpcode()))
-             : Exclusive::Neither;
+  return MI ? exclusiveAccessOf(Context, *MI) : Exclusive::Neither;
 }
 
 /// The positions next to these, and so on as far as a call or an exclusive
@@ -152,6 +165,21 @@ void BanFinder::banInExclusivePairs() {
   Covered |= Between;
 }
 
+void BanFinder::banAsPrecaution(const Waivers &Waived) {
+  banWhileLent();
+  banInExclusivePairs();
+  for (int First = Covered.find_first(); First >= 0;) {
+    Position End = First, Exit = exitOf(*Positions.Sites[First].Block);
+    while (End <= Exit && Covered[End])
+      ++End;
+    if (Waived.contains(First))
+      Covered.reset(First, End);
+    else
+      Precautions.push_back(First);
+    First = Covered.find_next(End - 1);
+  }
+}
+
 std::vector<Span> BanFinder::spans() const {
   std::vector<Span> Bans;
   for (Position At : Covered.set_bits())
@@ -162,19 +190,68 @@ std::vector<Span> BanFinder::spans() const {
   return Bans;
 }
 
+/// Takes back as many of these waivers as the registers allow, the first ones
+/// first.
+void reinstate(ArrayRef<Position> Precautions, Waivers &Waived,
+               function_ref<bool(const Waivers &)> CanAllocate) {
+  for (Position Each : Precautions)
+    Waived.erase(Each);
+  if (CanAllocate(Waived))
+    return;
+  Waived.insert_range(Precautions);
+  if (size_t Half = Precautions.size() / 2) {
+    reinstate(Precautions.take_front(Half), Waived, CanAllocate);
+    reinstate(Precautions.drop_front(Half), Waived, CanAllocate);
+  }
+}
+
 } // namespace
 
 std::vector<Span> dlhybrid::findStackBans(const FunctionContext &Context,
                                           const Numbering &Positions,
-                                          BanPolicy Policy) {
+                                          const Waivers &Waived) {
   BanFinder Finder(Context, Positions);
+  Finder.banAsPrecaution(Waived);
   for (const MachineBasicBlock &MBB : Context.MF) {
     Finder.banAfterLongjmp(MBB);
     Finder.banUntilRestored(MBB);
   }
-  if (Policy == BanPolicy::All) {
-    Finder.banWhileLent();
-    Finder.banInExclusivePairs();
-  }
   return Finder.spans();
+}
+
+bool dlhybrid::waivePrecautions(
+    const FunctionContext &Context, const Numbering &Positions, Waivers &Waived,
+    function_ref<bool(const Waivers &)> CanAllocate) {
+  BanFinder Finder(Context, Positions);
+  Finder.banAsPrecaution(Waived);
+  auto FrequencyAt = [&](Position At) {
+    return Context.Frequencies.getBlockFreq(Positions.Sites[At].Block);
+  };
+  stable_sort(Finder.Precautions, [&](Position A, Position B) {
+    return FrequencyAt(A) > FrequencyAt(B);
+  });
+  size_t Before = Waived.size();
+  Waived.insert_range(Finder.Precautions);
+  if (Waived.size() > Before && CanAllocate(Waived))
+    reinstate(Finder.Precautions, Waived, CanAllocate);
+  return Waived.size() > Before;
+}
+
+void dlhybrid::keepFrameOverExclusivePairs(const FunctionContext &Context) {
+  auto NeedFrame = [&](MachineInstr &MI) {
+    MachineInstrBuilder(Context.MF, MI)
+        .addReg(stackPointerOf(Context.MF), RegState::Implicit);
+  };
+  for (MachineBasicBlock &MBB : Context.MF) {
+    MachineInstr *OpenLoad = nullptr;
+    for (MachineInstr &MI : MBB) {
+      Exclusive Kind = exclusiveAccessOf(Context, MI);
+      if (Kind == Exclusive::Load)
+        OpenLoad = &MI;
+      else if (Kind == Exclusive::Store && !std::exchange(OpenLoad, nullptr))
+        NeedFrame(MI);
+    }
+    if (OpenLoad && !MBB.succ_empty())
+      NeedFrame(*OpenLoad);
+  }
 }

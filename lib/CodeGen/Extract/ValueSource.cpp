@@ -4,7 +4,6 @@
 #include "Function/Repeatable.h"
 #include "Function/Widening.h"
 
-#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace dlhybrid;
@@ -122,36 +121,26 @@ bool namesFrameObject(const MachineInstr &MI) {
                 [](const MachineOperand &MO) { return MO.isFI(); });
 }
 
-bool writesArgument(const MachineInstr &MI) {
-  return MI.mayStore() && any_of(MI.operands(), [&](const MachineOperand &MO) {
-           return MO.isFI() &&
-                  MI.getMF()->getFrameInfo().isFixedObjectIndex(MO.getIndex());
+} // namespace
+
+// __builtin_setjmp keeps the address of a block.
+bool dlhybrid::isReentered(const MachineFunction &MF) {
+  return MF.exposesReturnsTwice() ||
+         any_of(MF, [](const MachineBasicBlock &MBB) {
+           return MBB.isMachineBlockAddressTaken();
          });
 }
 
-} // namespace
-
-RematHazards::RematHazards(const MachineFunction &MF)
-    : IsReentered(MF.exposesReturnsTwice()) {
-  const MachineFrameInfo &Frame = MF.getFrameInfo();
-  for (const MachineBasicBlock &MBB : MF) {
-    // __builtin_setjmp keeps the address of a block.
-    IsReentered |= MBB.isMachineBlockAddressTaken();
-    if (Frame.hasTailCall() && Frame.getNumFixedObjects())
-      OverwritesArguments |= any_of(MBB, writesArgument);
-  }
-}
-
 ValueSource dlhybrid::describeValue(const FunctionContext &Context,
-                                    const RematHazards &Hazards, Register Reg,
-                                    bool IsLiveInBan, bool MayHaveInput) {
+                                    Register Reg, bool IsLiveInBan,
+                                    bool MayHaveInput) {
   if (MachineInstr *RematDef = findRepeatableDef(Context, Reg)) {
     const ClassInfo &Class = classWithRematDef(Context, *RematDef);
     Register Base = findInput(*RematDef);
-    bool Loads = RematDef->mayLoad(), NamesFrame = namesFrameObject(*RematDef);
-    bool IsUnsafe = (IsLiveInBan && (Base || Loads || NamesFrame)) ||
-                    ((Hazards.IsReentered || !MayHaveInput) && Base) ||
-                    (Hazards.OverwritesArguments && Loads && NamesFrame);
+    bool UsesMemory = RematDef->mayLoad() || namesFrameObject(*RematDef) ||
+                      Context.Target.hidesLoad(*RematDef);
+    bool IsUnsafe =
+        (IsLiveInBan && (Base || UsesMemory)) || (!MayHaveInput && Base);
     if (!IsUnsafe && (!Base || canDeriveFrom(Context, Base, *RematDef, Class)))
       return {Reg, &Class, RematDef, Base, Register()};
   }

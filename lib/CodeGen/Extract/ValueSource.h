@@ -23,19 +23,12 @@ struct ValueSource {
   llvm::Register input() const { return Base ? Base : Seed; }
 };
 
-/// What LLVM's view of a function hides from rematerialization.
-struct RematHazards {
-  explicit RematHazards(const llvm::MachineFunction &MF);
-
-  /// A longjmp comes back along no edge, so a base may have changed by then.
-  bool IsReentered = false;
-  /// A tail call's arguments replace those that LLVM calls immutable.
-  bool OverwritesArguments = false;
-};
+/// Whether a longjmp may come back. It does so along no edge, and a base may
+/// have changed by then.
+bool isReentered(const llvm::MachineFunction &MF);
 
 /// A value that is live in a stack ban is not rebuilt from memory or the frame.
-ValueSource describeValue(const FunctionContext &Context,
-                          const RematHazards &Hazards, llvm::Register Reg,
+ValueSource describeValue(const FunctionContext &Context, llvm::Register Reg,
                           bool IsLiveInBan, bool MayHaveInput);
 
 /// Makes a value rematerializable, if it can. Its only definition reads Seed.

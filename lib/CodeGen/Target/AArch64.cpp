@@ -106,6 +106,15 @@ class AArch64 final : public TargetTraits {
     return Names;
   }
 
+  // Pairs of predicates, and the eight registers of LS64.
+  bool lacksTupleCopy(StringRef Register) const override {
+    return Register.count('_') == (Register.starts_with("P") ? 1 : 7);
+  }
+
+  bool hidesLoad(const MachineInstr &MI) const override {
+    return opcodeNameOf(MI) == "LOADgot";
+  }
+
   Exclusive exclusiveAccess(StringRef Opcode) const override {
     auto IsOneOf = [&](std::initializer_list<StringRef> Families) {
       return is_contained(Families, Opcode.drop_back());

@@ -53,6 +53,12 @@ public:
     mutable llvm::SmallDenseMap<const llvm::TargetRegisterClass *, ColorMask>
         ColorsInClass;
 
+    /// Targets cannot copy every kind of tuple, nor a partly defined one.
+    bool canCopy() const {
+      return CanSpill && llvm::all_of(Lanes, [](LaneMask Each) {
+               return llvm::popcount(Each) <= 1;
+             });
+    }
     ColorMask colorsIn(const llvm::TargetRegisterClass &Other) const;
     ColorMask colorsClobberedBy(const uint32_t *RegisterMask,
                                 const llvm::TargetRegisterInfo &TRI) const;

@@ -69,6 +69,15 @@ public:
   virtual llvm::StringRef classToCopyWith(llvm::StringRef /*Register*/) const {
     return {};
   }
+  /// Whether the register is a tuple that the target has no copy for. Its name
+  /// joins those of its members with underscores.
+  virtual bool lacksTupleCopy(llvm::StringRef Register) const = 0;
+  /// Whether it becomes a load, though it is not marked as one.
+  virtual bool hidesLoad(const llvm::MachineInstr &) const { return false; }
+  /// Whether it keeps a part of the registers that it is said to overwrite.
+  virtual bool overstatesResults(const llvm::MachineInstr &) const {
+    return false;
+  }
   virtual Exclusive exclusiveAccess(llvm::StringRef /*Opcode*/) const {
     return Exclusive::Neither;
   }

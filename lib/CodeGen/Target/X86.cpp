@@ -34,6 +34,14 @@ class X86 final : public TargetTraits {
     return is_contained({"AH", "BH", "CH", "DH"}, Register) ? "GR8_NOREX" : "";
   }
 
+  bool lacksTupleCopy(StringRef Register) const override {
+    return Register.starts_with("K") && Register.contains('_');
+  }
+
+  bool overstatesResults(const MachineInstr &MI) const override {
+    return opcodeNameOf(MI) == "VZEROUPPER";
+  }
+
   bool hasMemoryOperands() const override { return true; }
 
   std::optional<LaneLoad> laneLoadFor(const MachineInstr &MI) const override {
