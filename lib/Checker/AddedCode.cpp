@@ -36,6 +36,10 @@ Error AddedCode::follow(MachineBasicBlock::iterator Begin,
     if (const MachineOperand *Slot = Before.findSpillSlot(MI);
         Slot && !fitsSlot(MI, Slot->getIndex()))
       return faultAt(MI, "does not fit the size and alignment of its slot");
+    if (MI.isCopy() && !MI.isIdentityCopy() && !MI.getOperand(1).isUndef() &&
+        Map.location(Results.front()).size() > 1 &&
+        isUncopyableTuple(Results.front(), TRI))
+      return faultAt(MI, "is a copy that LLVM has no instruction for");
     Sharing.reach(MI);
     if (MI.isBundled() || !followOne(MI))
       return faultAt(MI,

@@ -4,12 +4,14 @@ dlhybrid_add_library(Checker
   Checker.cpp
   Edges.cpp
   Effects.cpp
+  ExclusivePairs.cpp
   Formulas.cpp
   FrameFacts.cpp
   FrameFlow.cpp
   FrameProof.cpp
   FrameReach.cpp
   LiveNames.cpp
+  LostReloads.cpp
   Match.cpp
   Messages.cpp
   OperandRules.cpp
@@ -17,6 +19,7 @@ dlhybrid_add_library(Checker
   RegisterShapes.cpp
   SecondReturn.cpp SlotSharing.cpp
   Snapshot.cpp
+  SteadyMemory.cpp
   TargetFacts.cpp
   Translate.cpp
   UnwindProof.cpp)

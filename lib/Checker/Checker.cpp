@@ -1,5 +1,7 @@
 #include "dlhybrid/Checker/Checker.h"
+#include "ExclusivePairs.h"
 #include "FrameProof.h"
+#include "LostReloads.h"
 #include "Messages.h"
 #include "Prover.h"
 #include "TargetFacts.h"
@@ -43,7 +45,7 @@ Error check(MachineFunction &MF, const Snapshot &Before,
     return E;
   if (std::optional<BadRead> Bad = findBadRead(P))
     return explain(*Bad, Map, Shapes.TRI);
-  return Error::success();
+  return checkExclusivePairs(MF, Before, Indexes, Shapes);
 }
 
 /// What the two passes of one pipeline share. The passes between them would
@@ -222,6 +224,7 @@ void dlhybrid::addCheckerPasses(TargetPassConfig &Config) {
     if (const PassInfo *Info = Pass::lookupPassInfo(Name))
       Config.insertPass(Info->getTypeInfo(), &TakeSnapshot::ID);
   Config.insertPass(&VirtRegRewriterID, &CheckAllocation::ID);
+  addLostReloadPasses(Config);
   // Not every pipeline has the second. The last snapshot counts.
   Config.insertPass(&FixupStatepointCallerSavedID, &TakeFrameSnapshot::ID);
   Config.insertPass(&ShrinkWrapID, &TakeFrameSnapshot::ID);

@@ -195,6 +195,25 @@ void Effects::clobberSlot(int Slot) {
   add(Step::ClobberGroup, {Map.slotGroup(Slot), 1});
 }
 
+void Effects::clobberUnread(MCRegister Whole, const MachineInstr &MI,
+                            ArrayRef<Register> Results) {
+  SmallVector<CellRange> Kept;
+  for (Register Result : Results)
+    for (const Part &Member : Map.location(Result))
+      Kept.push_back(Member.written());
+  for (const MachineOperand &Use : MI.all_uses())
+    if (!Use.isUndef())
+      for (const Part &Member : Map.location(Use.getReg()))
+        Kept.push_back(Member.read());
+  for (const Part &Member : Map.location(Whole))
+    for (Cell Each :
+         seq(Member.read().Begin, Member.read().Begin + Member.Count))
+      if (none_of(Kept, [&](CellRange Range) {
+            return Each - Range.Begin < Range.Count;
+          }))
+        add(Step::Clobber, {Each, 1});
+}
+
 void Effects::clobberSideResults(const MachineInstr &MI,
                                  ArrayRef<Register> Results) {
   for (const MachineOperand &Def : MI.all_defs())
@@ -203,6 +222,8 @@ void Effects::clobberSideResults(const MachineInstr &MI,
                  TRI.regsOverlap(Result, Def.getReg());
         }))
       clobber(Def.getReg());
+    else if (!is_contained(Results, Def.getReg()))
+      clobberUnread(Def.getReg(), MI, Results);
 }
 
 void Effects::clobberMask(const uint32_t *Mask) {

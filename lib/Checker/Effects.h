@@ -37,8 +37,8 @@ public:
   void load(int Slot, const View &Registers);
   void clobber(llvm::MCRegister Reg);
   void clobberSlot(int Slot);
-  /// An implicit def that overlaps one of \p Results is only a note about
-  /// liveness.
+  /// An implicit def that overlaps one of \p Results writes nothing. But later
+  /// passes take it to end the life of whatever \p MI does not read.
   void clobberSideResults(const llvm::MachineInstr &MI,
                           llvm::ArrayRef<llvm::Register> Results);
   void clobberMask(const uint32_t *Mask);
@@ -65,6 +65,8 @@ private:
                 Step::Kind ToRest);
   /// Like transfer, for results: whatever the write changes belongs to them.
   void transferResult(Step::Kind Action, const View &To, const View &From);
+  void clobberUnread(llvm::MCRegister Whole, const llvm::MachineInstr &MI,
+                     llvm::ArrayRef<llvm::Register> Results);
   void forgetOtherLanes(const llvm::MachineOperand &Def);
   void addReads(const View &Wanted, const llvm::MachineOperand &Use,
                 const llvm::MachineInstr &Emitted, Place Where,

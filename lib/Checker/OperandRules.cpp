@@ -47,8 +47,9 @@ static bool leavesUnexplainedClass(const Snapshot &Before, Register Original,
          none_of(Before.Constraints[Original.virtRegIndex()], Excludes);
 }
 
-Error checkOperand(const Snapshot &Before, const MachineOperand &MO,
-                   const MachineInstr &Emitted, const Placement &Places) {
+static Error checkOperand(const Snapshot &Before, const MachineOperand &MO,
+                          const MachineInstr &Emitted,
+                          const Placement &Places) {
   const MachineRegisterInfo &MRI = Emitted.getMF()->getRegInfo();
   const TargetRegisterInfo &TRI = *MRI.getTargetRegisterInfo();
   const TargetInstrInfo &TII = *Emitted.getMF()->getSubtarget().getInstrInfo();
@@ -80,6 +81,16 @@ Error checkOperand(const Snapshot &Before, const MachineOperand &MO,
         Taken && TRI.regsOverlap(Reg, Taken))
       return Fault("which overlaps " + describeValue(Other, TRI));
   }
+  return Error::success();
+}
+
+Error checkOperands(const Snapshot &Before, const MachineInstr &Original,
+                    const MachineInstr &Emitted, const Placement &Places) {
+  for (const MachineOperand &MO : Original.operands())
+    if (Places[MO.getOperandNo()].In == Place::Operand &&
+        MO.getReg().isVirtual())
+      if (Error E = checkOperand(Before, MO, Emitted, Places))
+        return E;
   return Error::success();
 }
 

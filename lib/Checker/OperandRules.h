@@ -12,11 +12,10 @@ llvm::Register registerFor(const llvm::MachineOperand &MO,
                            const llvm::MachineInstr &Emitted,
                            const Placement &Places);
 
-/// \p MO is a virtual register of the original that is an operand of \p
-/// Emitted.
-llvm::Error checkOperand(const Snapshot &Before, const llvm::MachineOperand &MO,
-                         const llvm::MachineInstr &Emitted,
-                         const Placement &Places);
+llvm::Error checkOperands(const Snapshot &Before,
+                          const llvm::MachineInstr &Original,
+                          const llvm::MachineInstr &Emitted,
+                          const Placement &Places);
 
 } // namespace dlhybrid::checker
 

@@ -1,4 +1,5 @@
 #include "Snapshot.h"
+#include "SteadyMemory.h"
 #include "TargetFacts.h"
 #include "dlhybrid/CodeGen/LLVMCompat.h"
 
@@ -67,7 +68,7 @@ static OriginalInstr::Kind classify(const MachineInstr &MI) {
   if (MI.isImplicitDef())
     return OriginalInstr::Undefined;
   const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
-  if (isRepeatable(MI)) {
+  if (isRepeatable(MI) && !readsChangingMemory(MI)) {
     if (none_of(MI.all_uses(), isInput))
       return OriginalInstr::Constant;
     if (all_of(MI.all_uses(), [&](const MachineOperand &MO) {

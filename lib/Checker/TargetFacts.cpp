@@ -42,6 +42,26 @@ bool needsAlignment(StringRef Opcode) {
   return Opcode.contains("MOVAP") || Opcode.contains("MOVDQA");
 }
 
+bool isUncopyableTuple(MCRegister Reg, const TargetRegisterInfo &TRI) {
+  StringRef Class = TRI.getRegClassName(TRI.getMinimalPhysRegClass(Reg));
+  return Class.starts_with("GPR64x8") || Class.starts_with("PPR2") ||
+         (Class.starts_with("VK") && Class.contains("PAIR"));
+}
+
+bool keepsLowerHalves(StringRef Opcode) { return Opcode == "VZEROUPPER"; }
+
+bool isExclusiveLoad(StringRef Opcode) {
+  return (Opcode.consume_front("LDX") || Opcode.consume_front("LDAX")) &&
+         Opcode.size() == 2;
+}
+
+bool isExclusiveStore(StringRef Opcode) {
+  return (Opcode.consume_front("STX") || Opcode.consume_front("STLX")) &&
+         Opcode.size() == 2;
+}
+
+bool hidesLoad(StringRef Opcode) { return Opcode == "LOADgot"; }
+
 static StringRef opcodeOf(const MachineInstr &MI) {
   return MI.getMF()->getSubtarget().getInstrInfo()->getName(MI.getOpcode());
 }

@@ -38,6 +38,15 @@ findSummands(const llvm::MachineInstr &Addition,
 unsigned bytesOfPartialSpill(llvm::StringRef Opcode);
 /// Whether the access traps unless it is aligned to its size.
 bool needsAlignment(llvm::StringRef Opcode);
+bool isUncopyableTuple(llvm::MCRegister Reg,
+                       const llvm::TargetRegisterInfo &TRI);
+/// Whether it is said to write registers, but leaves their lower halves alone.
+bool keepsLowerHalves(llvm::StringRef Opcode);
+
+bool isExclusiveLoad(llvm::StringRef Opcode);
+bool isExclusiveStore(llvm::StringRef Opcode);
+/// Whether it becomes a load, though it is not marked as one.
+bool hidesLoad(llvm::StringRef Opcode);
 
 /// Passes that edit the code between the scheduler and the allocator.
 llvm::ArrayRef<llvm::StringLiteral> passesAfterScheduler();

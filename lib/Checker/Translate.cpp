@@ -141,14 +141,17 @@ Error Translator::followPair(const MachineInstr &Original,
   if (Ways.empty())
     return faultAt(Emitted, "does not do what '" +
                                 describeOriginal(Original, MF) + "' did");
+  // A reading that breaks a rule is not the one that was meant.
+  auto Check = [&](const Placement &Places) {
+    return checkOperands(Before, Original, Emitted, Places);
+  };
+  Placement Likeliest = Ways.front();
+  erase_if(Ways, [&](const Placement &Way) { return errorToBool(Check(Way)); });
+  if (Ways.empty())
+    return Check(Likeliest);
   SmallVector<Register, 4> Results;
-  for (const MachineOperand &MO : Original.operands()) {
-    if (Ways.front()[MO.getOperandNo()].In == Place::Operand)
-      if (Error E = checkOperand(Before, MO, Emitted, Ways.front()))
-        return E;
-    if (MO.isReg() && MO.isDef())
-      Results.push_back(registerFor(MO, Emitted, Ways.front()));
-  }
+  for (const MachineOperand &Def : Original.all_defs())
+    Results.push_back(registerFor(Def, Emitted, Ways.front()));
   if (returnsTwice() && (Emitted.isCall() || Emitted.isIndirectBranch()))
     Do.mark(Step::MayJumpBack);
   Sharing.reach(Emitted);

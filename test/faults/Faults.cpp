@@ -406,6 +406,24 @@ bool loadAgainAfter(MachineInstr &Call) {
   return true;
 }
 
+/// Makes a write to part of a register forget that the rest lives on.
+bool dropWideUse(MachineInstr &MI) {
+  for (const MachineOperand &Use : MI.all_uses()) {
+    if (Use.isImplicit() && MI.definesRegister(Use.getReg(), nullptr)) {
+      MI.removeOperand(Use.getOperandNo());
+      return true;
+    }
+  }
+  return false;
+}
+
+bool spillAfterExclusiveLoad(MachineInstr &MI) {
+  if (instrInfo(MI).getName(MI.getOpcode()) != "LDAXRX")
+    return false;
+  storeToNewSlot(*MI.getNextNode(), MI.getOperand(0).getReg());
+  return true;
+}
+
 } // namespace
 
 ArrayRef<Fault> allFaults() {
@@ -445,6 +463,8 @@ ArrayRef<Fault> allFaults() {
       {"lost_flags", [](Instr &MI) { return addAsAddress(MI, 0); }},
       {"wrong_commutation", commuteCarelessly},
       {"wrong_remat_memory", loadAgainAfter},
+      {"lost_wide_use", dropWideUse},
+      {"exclusive_spill", spillAfterExclusiveLoad},
       {"exception_edge",
        [](Instr &MI) {
          return MI.isCall() && MI.getParent()->hasEHPadSuccessor() &&

@@ -7,3 +7,9 @@ define <4 x i32> @wrong_subregister_lane(ptr %p) {
   %r = sub <4 x i32> %a, %b
   ret <4 x i32> %r
 }
+
+define i64 @exclusive_spill(ptr %p, i64 %old, i64 %new) {
+  %pair = cmpxchg ptr %p, i64 %old, i64 %new seq_cst seq_cst
+  %seen = extractvalue { i64, i1 } %pair, 0
+  ret i64 %seen
+}
