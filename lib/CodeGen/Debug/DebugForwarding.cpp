@@ -4,6 +4,7 @@
 #include "Debug/DebugValues.h"
 
 #include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace dlhybrid;
 using namespace llvm;

@@ -1,10 +1,10 @@
-// Tells debug information where a split value went.
+// The passes that keep variables' locations true.
 #ifndef DLHYBRID_LIB_CODEGEN_DEBUG_DEBUGVALUES_H
 #define DLHYBRID_LIB_CODEGEN_DEBUG_DEBUGVALUES_H
 
-#include "Function/FunctionContext.h"
-
 #include "dlhybrid/CodeGen/Served.h"
+
+#include "llvm/CodeGen/MachineFunction.h"
 
 namespace dlhybrid {
 
@@ -15,13 +15,9 @@ inline bool usesDebugValues(const llvm::MachineFunction &MF) {
   return F.getSubprogram() && !MF.useDebugInstrRef() && isServed(F);
 }
 
-/// Passes for before coalescing, before allocation and after the prologue.
-extern char &DebugForwardingID, &DebugRepetitionID, &DebugShieldID;
-
-/// Moves the variables in Original, which must still have its interval, to its
-/// slot and to its Parts, which must have their physical registers.
-void moveDebugValues(const FunctionContext &Context, llvm::Register Original,
-                     llvm::ArrayRef<llvm::Register> Parts);
+/// In the order in which they run.
+extern char &DebugForwardingID, &DebugShieldID, &PinDebugValuesID,
+    &PutBackDebugValuesID, &MarkAssignmentsID, &DebugLocationsID;
 
 } // namespace dlhybrid
 

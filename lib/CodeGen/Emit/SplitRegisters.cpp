@@ -1,8 +1,8 @@
 #include "Emit/SplitRegisters.h"
-#include "Debug/DebugValues.h"
 #include "Emit/TargetHints.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/CodeGen/LiveDebugVariables.h"
 #include "llvm/CodeGen/LiveRegMatrix.h"
 #include "llvm/CodeGen/LiveStacks.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -207,7 +207,9 @@ void SplitRegisters::assignRegisters() {
     followTargetHints(Context, Assigned);
   for (auto [Each, Original] : zip(Values, Source.Sources))
     if (Each.IsSplit) {
-      moveDebugValues(Context, Original.Reg, Each.Parts);
+      // What the parts do not cover keeps the old name, and so the slot.
+      Context.DebugVariables.splitRegister(Original.Reg, Each.Parts,
+                                           Context.LIS);
       Context.LIS.removeInterval(Original.Reg);
     }
 }

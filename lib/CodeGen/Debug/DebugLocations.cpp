@@ -1,0 +1,223 @@
+// LLVM follows each variable to one place, and takes the frame for granted. We
+// keep values in several places, let slots share bytes early, and move the
+// frame. So after LLVM's pass, values are followed through the finished code,
+// and all locations are written anew.
+#include "Debug/CallSiteValues.h"
+#include "Debug/DebugValues.h"
+#include "Debug/LocationWriter.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+namespace {
+
+bool describesVariables(const MachineFunction &MF) {
+  const DISubprogram *Source = MF.getFunction().getSubprogram();
+  return Source &&
+         Source->getUnit()->getEmissionKind() == DICompileUnit::FullDebug &&
+         isServed(MF.getFunction()) && !MF.empty() &&
+         !MF.getProperties().hasFailedRegAlloc() &&
+         !MF.getTarget().getMCAsmInfo()->usesWindowsCFI();
+}
+
+/// A landing pad or a probe may have been put before the arguments' DBG_VALUEs,
+/// and `break FUNCTION` would stop there. So may the prologue.
+void describeArgumentsFirst(MachineBasicBlock &Entry, const Places &Machine) {
+  const TargetRegisterInfo *TRI =
+      Entry.getParent()->getSubtarget().getRegisterInfo();
+  SmallVector<MachineInstr *> Passed;
+  for (MachineInstr &MI : make_early_inc_range(Entry)) {
+    auto IsChanged = [&](const MachineOperand &MO) {
+      return MO.isReg() && MO.getReg() && !Machine.objectNear(MO.getReg(), 0) &&
+             any_of(Passed, [&](const MachineInstr *Each) {
+               return Each->modifiesRegister(MO.getReg(), TRI);
+             });
+    };
+    if (MI.isDebugValueLike() && !Passed.empty()) {
+      if (any_of(MI.debug_operands(), IsChanged))
+        return;
+      Entry.splice(Passed.front(), &Entry, MI);
+    } else if (!MI.isMetaInstruction()) {
+      if (!MI.getFlag(MachineInstr::FrameSetup) &&
+          (MI.getNumOperands() || MI.isTerminator()))
+        return;
+      Passed.push_back(&MI);
+    }
+  }
+}
+
+/// The printer finds the landing pad of a patchable function only as its very
+/// first instruction. Without a line, no breakpoint goes there.
+const MachineInstr *reserveFirstInstruction(MachineFunction &MF) {
+  if (!MF.getFunction().hasFnAttribute("patchable-function-entry"))
+    return nullptr;
+  auto First = MF.front().getFirstNonDebugInstr(/*SkipPseudoOp=*/false);
+  if (First == MF.front().end() || First->getNumOperands())
+    return nullptr;
+  First->setDebugLoc({});
+  return &*First;
+}
+
+bool hasLine(const MachineInstr &MI) {
+  return !MI.isMetaInstruction() && MI.getDebugLoc() &&
+         MI.getDebugLoc().getLine();
+}
+
+class Follower {
+public:
+  explicit Follower(MachineFunction &MF)
+      : MF(MF), Machine(MF), Frame(MF), OnEntry(MF.getNumBlockIDs()) {}
+
+  void rewriteLocations() {
+    describeArgumentsFirst(MF.front(), Machine);
+    Variables Known(MF, Machine, /*TakeResidents=*/Frame.isFollowed());
+    solve(Known);
+    write(Known);
+    dropWrongCallSiteValues(MF, Machine, Frame);
+  }
+
+private:
+  void step(const MachineInstr &MI, Contents &Now) {
+    Now.step(MI);
+    if (MI.isMetaInstruction())
+      return;
+    Frame.step(MI);
+    Now.releaseBelow(Frame.lowestOffset());
+  }
+  void solve(const Variables &Known);
+  void write(const Variables &Known);
+
+  MachineFunction &MF;
+  Places Machine;
+  FrameView Frame;
+  std::vector<std::optional<Contents>> OnEntry;
+};
+
+void Follower::solve(const Variables &Known) {
+  auto Order = to_vector(ReversePostOrderTraversal<MachineFunction *>(&MF));
+  std::vector<unsigned> IndexOf(MF.getNumBlockIDs());
+  BitVector HasLines, Pending(Order.size());
+  for (auto [Index, MBB] : enumerate(Order)) {
+    IndexOf[MBB->getNumber()] = Index;
+    HasLines.push_back(any_of(*MBB, hasLine));
+  }
+  std::vector<Variables::Stretch> InOrder = Known.findStretches(Order);
+  auto Pass = [&](const Contents &Leaving, const MachineBasicBlock &To) {
+    unsigned Index = IndexOf[To.getNumber()];
+    std::optional<Contents> &There = OnEntry[To.getNumber()];
+    bool IsNew = !There;
+    if (IsNew)
+      There = Leaving;
+    // Inlined calls would otherwise pile up their constants.
+    auto Matters = [&](VariableId Id) {
+      return Index <= InOrder[Id].Last || !HasLines[Index];
+    };
+    if (There->meet(Leaving, Matters) || IsNew)
+      Pending.set(Index);
+  };
+  auto IsAbnormal = [](const MachineBasicBlock *To) {
+    return To->isEHPad() || To->isInlineAsmBrIndirectTarget();
+  };
+
+  Pass(Contents(MF, Machine, Known), MF.front());
+  while (Pending.any())
+    for (unsigned Index : Pending.set_bits()) {
+      Pending.reset(Index);
+      const MachineBasicBlock &MBB = *Order[Index];
+      Contents Now = *OnEntry[MBB.getNumber()];
+      std::optional<Contents> AtExit;
+      bool HasExit = any_of(MBB.successors(), IsAbnormal);
+      Frame.enter(MBB);
+      for (const MachineInstr &MI : MBB.instrs()) {
+        step(MI, Now);
+        if (HasExit &&
+            (MI.isCall() || MI.getOpcode() == TargetOpcode::INLINEASM_BR))
+          AtExit = Now;
+      }
+      for (const MachineBasicBlock *Next : MBB.successors()) {
+        if (AtExit && IsAbnormal(Next))
+          Pass(*AtExit, *Next);
+        if (!AtExit || !Next->isEHPad())
+          Pass(Now, *Next);
+      }
+    }
+}
+
+void Follower::write(const Variables &Known) {
+  const MachineInstr *Reserved = reserveFirstInstruction(MF);
+  SmallVector<MachineInstr *, 0> Old;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB.instrs())
+      if (MI.isDebugValueLike())
+        Old.push_back(&MI);
+  LocationWriter Writer(MF, Machine, Known, Frame);
+  for (auto [Index, MBB] : enumerate(MF)) {
+    std::optional<Contents> Now = std::move(OnEntry[MBB.getNumber()]);
+    if (!Now)
+      continue;
+    Writer.enter(Index);
+    Frame.enter(MBB);
+    bool IsAmongTerminators = false;
+    for (MachineInstr &MI : MBB.instrs()) {
+      if (!MI.isMetaInstruction() && !MI.isBundledWithPred() &&
+          &MI != Reserved && !IsAmongTerminators)
+        Writer.writeBefore(MI, *Now);
+      IsAmongTerminators |= MI.isTerminator();
+      step(MI, *Now);
+    }
+  }
+  for (MachineInstr *MI : Old)
+    MI->eraseFromBundle();
+}
+
+struct DebugPass : MachineFunctionPass {
+  using MachineFunctionPass::MachineFunctionPass;
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+};
+
+struct MarkAssignments : DebugPass {
+  static inline char ID = 0;
+  MarkAssignments() : DebugPass(ID) {}
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    if (!describesVariables(MF))
+      return false;
+    for (MachineBasicBlock &MBB : MF)
+      for (MachineInstr &MI : MBB.instrs())
+        if (MI.isDebugValue())
+          MI.setFlag(AssignmentFlag);
+    return true;
+  }
+};
+
+struct DebugLocations : DebugPass {
+  static inline char ID = 0;
+  DebugLocations() : DebugPass(ID) {}
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    if (!describesVariables(MF))
+      return false;
+    Follower(MF).rewriteLocations();
+    return true;
+  }
+};
+
+RegisterPass<MarkAssignments> MarkRegistration("dlhybrid-mark-assignments",
+                                               "Mark variables' assignments");
+RegisterPass<DebugLocations>
+    LocationsRegistration("dlhybrid-debug-locations",
+                          "Follow variables through the finished code");
+
+} // namespace
+
+char &dlhybrid::MarkAssignmentsID = MarkAssignments::ID;
+char &dlhybrid::DebugLocationsID = DebugLocations::ID;
