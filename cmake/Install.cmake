@@ -26,7 +26,8 @@ function(dlhybrid_install_build_system_files)
   configure_file(${from}/dlhybrid.pc.in lib/pkgconfig/dlhybrid.pc @ONLY)
   set(link ${PROJECT_BINARY_DIR}/lib/libDLHybrid.so.llvm${LLVM_VERSION_MAJOR})
   file(CREATE_LINK libDLHybrid.so ${link} SYMBOLIC)
-  install(FILES ${link} DESTINATION lib COMPONENT plugin)
+  install(FILES ${link} ${PROJECT_BINARY_DIR}/lib/libDLHybrid.key
+    DESTINATION lib COMPONENT plugin)
   install(DIRECTORY ${to} DESTINATION lib/cmake COMPONENT plugin)
   install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/dlhybrid.pc
     DESTINATION lib/pkgconfig COMPONENT plugin)

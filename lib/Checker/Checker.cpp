@@ -101,7 +101,8 @@ public:
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     state().dropSnapshot(MF);
-    state().Before.emplace(MF, indexes());
+    if (isToBeVerified(MF.getFunction()))
+      state().Before.emplace(MF, indexes());
     return false;
   }
 };
@@ -116,7 +117,7 @@ public:
     if (!MF.getProperties().hasNoVRegs())
       return false;
     if (!MF.getProperties().hasFailedRegAlloc() &&
-        !MF.getFunction().hasFnAttribute(SkipAttribute))
+        isToBeVerified(MF.getFunction()))
       if (Error E = checkFunction(MF))
         MF.getFunction().getContext().emitError(
             "dlhybrid-verify: wrong register allocation in function '" +
@@ -162,7 +163,8 @@ public:
   TakeFrameSnapshot() : FramePass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
-    state().BeforePrologue = FrameSnapshot(MF);
+    if (isToBeVerified(MF.getFunction()))
+      state().BeforePrologue = FrameSnapshot(MF);
     return false;
   }
 };
@@ -175,8 +177,7 @@ public:
   bool runOnMachineFunction(MachineFunction &MF) override {
     FrameSnapshot Before = std::exchange(state().BeforePrologue, {});
     if (MF.getProperties().hasFailedRegAlloc() ||
-        MF.getFunction().hasFnAttribute(SkipAttribute) ||
-        !needsFrameProof(MF, Before))
+        !isToBeVerified(MF.getFunction()) || !needsFrameProof(MF, Before))
       return false;
     if (Error E = proveNewFrame(MF, Before))
       report(MF, std::move(E));

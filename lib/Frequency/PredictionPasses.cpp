@@ -112,9 +112,8 @@ public:
   }
 };
 
-const RegisterPass<Predictions> PredictionsInfo("dlhybrid-predictions",
-                                                "Predicted branches", false,
-                                                true);
+const RegisterPass<Predictions>
+    PredictionsInfo("dlhybrid-predictions", "Predicted branches", false, true);
 const RegisterPass<WeighEdges> WeighEdgesInfo("dlhybrid-weigh-edges",
                                               "Weigh edges as predicted");
 

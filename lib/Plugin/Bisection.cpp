@@ -28,7 +28,7 @@ static Error append(const std::string &Path, StringRef Lines) {
 }
 
 void dlhybrid::applyBisectionStep(Module &Unit) {
-  const std::string &Folder = optionsWithoutModel().BisectionFolder;
+  const std::string &Folder = pluginOptions().BisectionFolder;
   if (Folder.empty())
     return;
   auto List = readFile((Folder + "/" + BisectionAllowedFile).str());
@@ -48,12 +48,4 @@ void dlhybrid::applyBisectionStep(Module &Unit) {
   }
   if (Error Failure = append((Folder + "/" + BisectionSeenFile).str(), Seen))
     stopHost(std::move(Failure));
-}
-
-void dlhybrid::tagWithBisectionStep(Module &Unit) {
-  const std::string &Folder = optionsWithoutModel().BisectionFolder;
-  LLVMContext &Context = Unit.getContext();
-  if (!Folder.empty())
-    Unit.getOrInsertNamedMetadata("dlhybrid.bisection")
-        ->addOperand(MDNode::get(Context, MDString::get(Context, Folder)));
 }

@@ -12,9 +12,6 @@ namespace dlhybrid {
 /// Lists the served functions, and skips those that this step does not allow.
 void applyBisectionStep(llvm::Module &Unit);
 
-/// Makes bitcode differ at each step, so that ThinLTO's cache never has it.
-void tagWithBisectionStep(llvm::Module &Unit);
-
 } // namespace dlhybrid
 
 #endif

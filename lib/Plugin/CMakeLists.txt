@@ -40,3 +40,8 @@ target_link_libraries(DLHybrid PRIVATE ${CMAKE_DL_LIBS})
 # The host's options hold callbacks of ours until it exits.
 target_link_options(DLHybrid PRIVATE LINKER:-z,nodelete)
 set_target_properties(DLHybrid PROPERTIES LINKER_LANGUAGE CXX)
+
+set(key ${PROJECT_BINARY_DIR}/lib/libDLHybrid.key)
+add_custom_command(TARGET DLHybrid POST_BUILD BYPRODUCTS ${key} VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DPLUGIN=$<TARGET_FILE:DLHybrid> -DKEY=${key}
+    -P ${PROJECT_SOURCE_DIR}/cmake/WriteCacheKey.cmake)

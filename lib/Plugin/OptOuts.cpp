@@ -92,19 +92,18 @@ void dlhybrid::markOptOuts(Module &Unit) {
   markAnnotated(Unit);
   for (Function &F : Unit)
     if (!F.isDeclaration())
-      for (StringRef Text : optionsWithoutModel().Skip.matching(F.getName()))
+      for (StringRef Text : pluginOptions().Skip.matching(F.getName()))
         markSkipped(F, ("-dlhybrid-skip=" + Text).str());
 }
 
-void dlhybrid::warnOfOtherTarget(Module &Unit) {
-  const Triple &Target = Unit.getTargetTriple();
+void dlhybrid::warnOfOtherTarget(Module &Unit, const Triple &Target) {
   if (isSupportedTarget(Target) || isDevice(Target))
     return;
   static std::atomic<bool> HasWarned;
   bool IsNews = any_of(definitions(Unit), [](const Function &F) {
     return !F.hasFnAttribute(SkipAttribute);
   });
-  if (IsNews && !optionsWithoutModel().Quiet && !HasWarned.exchange(true))
+  if (IsNews && !pluginOptions().Quiet && !HasWarned.exchange(true))
     Unit.getContext().diagnose(PluginWarning(
         ("DLHybrid serves x86-64 and AArch64, and leaves " +
          Target.getArchName() +
@@ -125,7 +124,7 @@ void dlhybrid::remarkOnOptOuts(const Module &Unit) {
                        << NV("Function", demangle(F.getName()))
                        << " is left to LLVM's allocator by "
                        << NV("Reason", Mark.getValueAsString()));
-  const PluginOptions &Options = optionsWithoutModel();
+  const PluginOptions &Options = pluginOptions();
   remarkOnIdlePatterns(Unit, "-dlhybrid-skip", Options.Skip);
   remarkOnIdlePatterns(Unit, "-dlhybrid-simplest", Options.Simplest);
 }

@@ -8,6 +8,7 @@
 namespace llvm {
 class Function;
 class Module;
+class Triple;
 } // namespace llvm
 
 namespace dlhybrid {
@@ -21,7 +22,7 @@ void markOptOuts(llvm::Module &Unit);
 
 /// Warns if the target is not ours. The marks that it leaves keep a linker from
 /// saying so again.
-void warnOfOtherTarget(llvm::Module &Unit);
+void warnOfOtherTarget(llvm::Module &Unit, const llvm::Triple &Target);
 
 /// -Rpass=dlhybrid: the marked functions, and the patterns that match none.
 void remarkOnOptOuts(const llvm::Module &Unit);

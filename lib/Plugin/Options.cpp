@@ -1,8 +1,7 @@
 #include "Options.h"
 #include "Environment.h"
 
-#include "dlhybrid/Frequency/Frequencies.h"
-#include "dlhybrid/Model/Model.h"
+#include "dlhybrid/CodeGen/Served.h"
 #include "dlhybrid/Support/Fatal.h"
 #include "dlhybrid/Support/Files.h"
 
@@ -10,15 +9,11 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/SHA256.h"
 
 using namespace dlhybrid;
 using namespace llvm;
 
 namespace {
-
-enum class PredictorKind { Lstm, Heuristic };
-enum class FrequencySource { Model, Rules, LLVM };
 
 cl::OptionCategory Category("DLHybrid register allocator options");
 
@@ -54,7 +49,7 @@ cl::opt<std::string>
                        cl::desc("TorchScript or exported weights, in place of "
                                 "the built-in frequency model"));
 
-cl::opt<bool> Verify("dlhybrid-verify", cl::cat(Category),
+cl::opt<bool> Verify(StringRef(VerifyAttribute), cl::cat(Category),
                      cl::desc("Prove each function's allocation right"));
 
 cl::opt<std::string> DumpFolder(
@@ -91,74 +86,12 @@ const EnvironmentOption AllOptions[] = {
     DumpFolder,      Simplest,  Skip,        Quiet,
     BisectionFolder, CacheKey,  Frequencies, FrequencyModelPath};
 
-Expected<const Model *> chooseModel() {
-  if (Predictor == PredictorKind::Heuristic)
-    return nullptr;
-  if (!ModelPath.getNumOccurrences())
-    return &builtinModel();
-  Expected<std::unique_ptr<Model>> Loaded = loadModel(ModelPath);
-  if (!Loaded)
-    return Loaded.takeError();
-  // It is never destroyed, since libtorch may be gone before we are.
-  return Loaded->release();
-}
-
-/// A model goes by the start of its file's SHA-256.
-std::string nameByHash(StringRef Role, StringRef Hash) {
-  return (Role + " " + Hash.take_front(16)).str();
-}
-
-Expected<std::string> nameByContents(StringRef Role, StringRef Path) {
-  auto File = readFile(Path);
-  if (!File)
-    return File.takeError();
-  auto Hash = SHA256::hash(arrayRefFromStringRef((*File)->getBuffer()));
-  return nameByHash(Role, toHex(Hash, /*LowerCase=*/true));
-}
-
-Expected<std::string> nameModel() {
-  if (Predictor == PredictorKind::Heuristic)
-    return "no model";
-  if (!ModelPath.getNumOccurrences())
-    return nameByHash("model", DLHYBRID_SHA256_ALLOCATOR);
-  return nameByContents("model", ModelPath);
-}
-
-/// Returns the name of what it chose.
-Expected<std::string> chooseFrequencies(PluginOptions &Options) {
-  if (Frequencies == FrequencySource::LLVM)
-    return "frequencies llvm";
-  if (Frequencies == FrequencySource::Rules) {
-    Options.CreateBranchScorer = createBranchRules;
-    return "frequencies rules";
-  }
-  if (!FrequencyModelPath.getNumOccurrences()) {
-    Options.CreateBranchScorer = [] {
-      return builtinFrequencyModel().createBranchScorer();
-    };
-    return nameByHash("frequencies", DLHYBRID_SHA256_FREQUENCIES);
-  }
-  Expected<std::unique_ptr<Model>> Loaded =
-      loadFrequencyModel(FrequencyModelPath);
-  if (!Loaded)
-    return Loaded.takeError();
-  Options.CreateBranchScorer = [Kept = Loaded->release()] {
-    return Kept->createBranchScorer();
-  };
-  return nameByContents("frequencies", FrequencyModelPath);
-}
-
 Error readPatterns(PluginOptions &Options) {
   if (Error Failure = FunctionPatterns::create("-dlhybrid-skip", Skip)
                           .moveInto(Options.Skip))
     return Failure;
-  if (Error Failure = FunctionPatterns::create("-dlhybrid-simplest", Simplest)
-                          .moveInto(Options.Simplest))
-    return Failure;
-  Options.Pass.IsSimplest = [Patterns = Options.Simplest](StringRef Name) {
-    return Patterns.matches(Name);
-  };
-  return Error::success();
+  return FunctionPatterns::create("-dlhybrid-simplest", Simplest)
+      .moveInto(Options.Simplest);
 }
 
 bool isBlockedByFile(StringRef Folder) {
@@ -188,20 +121,64 @@ Error readOptions(PluginOptions &Options) {
   if (Effort > MaxEffort)
     return createStringError("-dlhybrid-effort=%u: the effort is 0 to %u",
                              Effort.getValue(), MaxEffort);
-  Options.Verify = Verify;
   Options.NamesFrequencies = Frequencies.getNumOccurrences();
   Options.Quiet = Quiet;
   Options.BisectionFolder = BisectionFolder;
-  Options.Pass.Effort = Effort;
-  Options.Pass.DumpFolder = DumpFolder;
+  Options.CacheKey = CacheKey;
+  for (const auto *Path : {&ModelPath, &FrequencyModelPath})
+    if (!Path->empty())
+      Options.ModelFiles.push_back(*Path);
   if (Error Failure = checkPaths())
     return Failure;
   return readPatterns(Options);
 }
 
+std::string textOf(unsigned Number) { return utostr(Number); }
+std::string textOf(bool Flag) { return toStringRef(Flag).str(); }
+
+/// The linker may run in another folder.
+std::string absolutePath(StringRef Path) {
+  SmallString<256> Whole(Path);
+  if (std::error_code Cause = sys::fs::make_absolute(Whole))
+    stopHost(fileError(Path, Cause.message()));
+  return std::string(Whole);
+}
+
+/// An option's attribute has its name, and its value as the user writes it.
+template <typename Value>
+void record(cl::opt<Value> &Option, bool IsForLinker, AttrBuilder &Given) {
+  if (!Option.getNumOccurrences())
+    return;
+  if constexpr (std::is_enum_v<Value>)
+    Given.addAttribute(
+        Option.ArgStr,
+        Option.getParser().getOption(static_cast<unsigned>(Option.getValue())));
+  else if constexpr (std::is_same_v<Value, std::string>)
+    Given.addAttribute(Option.ArgStr,
+                       IsForLinker ? absolutePath(Option) : Option.getValue());
+  else
+    Given.addAttribute(Option.ArgStr, textOf(Option.getValue()));
+}
+
+[[noreturn]] void refuseRecord(const cl::Option &Option, const Function &F) {
+  stopHost(fileError(F.getParent()->getModuleIdentifier(),
+                     F.getName() + " has a bad value for -" + Option.ArgStr));
+}
+
+template <typename Value>
+Value valueFor(cl::opt<Value> &Option, const Function &F) {
+  Value Result = Option.getValue();
+  if (Attribute Recorded = F.getFnAttribute(Option.ArgStr);
+      Recorded.isValid() &&
+      Option.getParser().parse(Option, Option.ArgStr,
+                               Recorded.getValueAsString(), Result))
+    refuseRecord(Option, F);
+  return Result;
+}
+
 } // namespace
 
-const PluginOptions &dlhybrid::optionsWithoutModel() {
+const PluginOptions &dlhybrid::pluginOptions() {
   static const PluginOptions Options = [] {
     PluginOptions Read;
     if (Error Failure = readOptions(Read))
@@ -211,17 +188,36 @@ const PluginOptions &dlhybrid::optionsWithoutModel() {
   return Options;
 }
 
-const PluginOptions &dlhybrid::pluginOptions() {
-  static const PluginOptions Options = [] {
-    PluginOptions Read = optionsWithoutModel();
-    if (Error Failure = chooseModel().moveInto(Read.Pass.Predictor))
-      stopHost(std::move(Failure));
-    if (Error Failure = nameModel().moveInto(Read.ModelNames.emplace_back()))
-      stopHost(std::move(Failure));
-    if (Error Failure =
-            chooseFrequencies(Read).moveInto(Read.ModelNames.emplace_back()))
-      stopHost(std::move(Failure));
-    return Read;
-  }();
+void dlhybrid::recordOptions(Module &Unit, bool IsForLinker) {
+  const PluginOptions &Options = pluginOptions();
+  AttrBuilder Given(Unit.getContext());
+  auto RecordAll = [&](auto &...Each) {
+    (record(Each, IsForLinker, Given), ...);
+  };
+  RecordAll(Effort, Predictor, ModelPath, Frequencies, FrequencyModelPath,
+            Verify, DumpFolder);
+  for (Function &F : make_filter_range(Unit, isServed)) {
+    if (Given.hasAttributes())
+      F.addFnAttrs(Given);
+    if (Options.Simplest.matches(F.getName()))
+      F.addFnAttr(Simplest.ArgStr);
+  }
+}
+
+FunctionOptions dlhybrid::optionsOf(const Function &F) {
+  FunctionOptions Options;
+  Options.Colors = chooseColors(valueFor(Predictor, F), valueFor(ModelPath, F));
+  Options.Frequencies = chooseFrequencies(valueFor(Frequencies, F),
+                                          valueFor(FrequencyModelPath, F));
+  Options.Pass = {valueFor(Effort, F), Options.Colors.Predictor,
+                  valueFor(DumpFolder, F), F.hasFnAttribute(Simplest.ArgStr)};
+  if (Options.Pass.Effort > MaxEffort)
+    refuseRecord(Effort, F);
   return Options;
+}
+
+void dlhybrid::loadModels() {
+  pluginOptions();
+  chooseColors(Predictor, ModelPath);
+  chooseFrequencies(Frequencies, FrequencyModelPath);
 }

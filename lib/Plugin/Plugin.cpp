@@ -4,6 +4,7 @@
 // the one that configures AMX tiles. So either way in, the plugin leaves that
 // option at "default" and makes itself the default allocator.
 #include "Bisection.h"
+#include "CacheTag.h"
 #include "GreedyFallback.h"
 #include "HostOptions.h"
 #include "LtoReminder.h"
@@ -46,12 +47,15 @@ std::mutex ChoiceLock;
 /// many levels and targets, on many threads.
 thread_local bool IsPlainO0, IsOurTarget;
 
+PassSettings settingsOf(const Function &F) { return optionsOf(F).Pass; }
+bool isDumped(const Function &F) { return !settingsOf(F).DumpFolder.empty(); }
+
 FunctionPass *createAllocator() {
   if (IsPlainO0)
     return createFastRegisterAllocator();
   if (!IsOurTarget)
     return createGreedyRegisterAllocator();
-  return withGreedyFallback(createAllocatorPass(pluginOptions().Pass));
+  return withGreedyFallback(createAllocatorPass(settingsOf));
 }
 
 RegisterRegAlloc Registration("dlhybrid", "LSTM-guided register allocator",
@@ -81,15 +85,23 @@ bool isChosen() {
 }
 
 std::unique_ptr<BranchScorer> createBranchScorer(const Function &F) {
-  const auto &Create = pluginOptions().CreateBranchScorer;
-  return Create && isServed(F) ? Create() : nullptr;
+  if (!isServed(F))
+    return nullptr;
+  auto Create = optionsOf(F).Frequencies.CreateScorer;
+  return Create ? Create() : nullptr;
 }
 
-void prepareForAllocation(Module &Unit) {
+/// The module's own triple may be missing, or overridden by llc.
+void prepareForAllocation(Module &Unit, const Triple &Target) {
+  bool IsSupported = isSupportedTarget(Target);
   markOptOuts(Unit);
-  warnOfOtherTarget(Unit);
-  applyBisectionStep(Unit);
+  warnOfOtherTarget(Unit, Target);
+  if (IsSupported)
+    applyBisectionStep(Unit);
   remarkOnOptOuts(Unit);
+  if (!IsSupported)
+    return;
+  recordOptions(Unit, /*IsForLinker=*/false);
   if (!IsPassPlugin || hasCompilerStamp(Unit))
     stampModule(Unit);
 }
@@ -103,24 +115,26 @@ void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
   IsPlainO0 = !Config->getOptimizeRegAlloc();
   // llc can give the predictions to another allocator, to show each one's
   // share.
-  if (!IsChosen && !IsPassPlugin && !IsPlainO0 &&
-      optionsWithoutModel().NamesFrequencies)
+  if (!IsChosen && !IsPassPlugin && !IsPlainO0 && IsOurTarget &&
+      pluginOptions().NamesFrequencies)
     addPredictionPasses(Passes, *Config, createBranchScorer);
   if (!IsChosen || IsPlainO0)
     return;
-  Passes.add(new CodeGenEdit(prepareForAllocation));
+  loadModels();
+  Passes.add(new CodeGenEdit([&Machine](Module &Unit) {
+    prepareForAllocation(Unit, Machine.getTargetTriple());
+  }));
   if (!IsOurTarget)
     return;
   addPredictionPasses(Passes, *Config, createBranchScorer);
-  addSourceNamePass(*Config, !pluginOptions().Pass.DumpFolder.empty());
+  addSourceNamePass(*Config, isDumped);
   addEdgeSplittingPass(*Config);
   addCopyFusionPass(*Config);
   addTupleCopyPass(*Config);
   addReloadKeepingPass(*Config);
   addFramePasses(*Config);
   addDebugValuePasses(*Config);
-  if (pluginOptions().Verify)
-    addCheckerPasses(*Config);
+  addCheckerPasses(*Config);
 }
 
 RegisterTargetPassConfigCallback Callback(configurePipeline);
@@ -133,17 +147,20 @@ void prepareForLinker(Module &Unit, bool IsOptimized) {
       !is_contained({"default", "dlhybrid"}, namedAllocator()))
     markAllSkipped(Unit, ("-regalloc=" + namedAllocator()).str());
   if (IsOptimized)
-    warnOfOtherTarget(Unit);
-  tagWithBisectionStep(Unit);
+    warnOfOtherTarget(Unit, Unit.getTargetTriple());
   remarkOnOptOuts(Unit);
-  if (IsOptimized && !optionsWithoutModel().Quiet)
+  if (!isSupportedTarget(Unit.getTargetTriple()))
+    return;
+  recordOptions(Unit, /*IsForLinker=*/true);
+  tagForCaches(Unit);
+  if (IsOptimized && !pluginOptions().Quiet)
     addLtoReminder(Unit);
 }
 
 void registerPasses(PassBuilder &Builder) {
   refuseNewPassManager();
   // Reports bad options even where this compiler generates no code.
-  optionsWithoutModel();
+  pluginOptions();
   // The optimizer's clones of a function inherit its mark.
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel) {

@@ -3,7 +3,7 @@
 
 #include "dlhybrid/CodeGen/Served.h"
 
-#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -11,17 +11,20 @@ using namespace llvm;
 static constexpr StringLiteral Stamps = "llvm.ident";
 
 void dlhybrid::stampModule(Module &Unit) {
-  if (none_of(Unit, [](const Function &F) {
-        return isServed(F) && !F.isDeclarationForLinker();
-      }))
-    return;
   LLVMContext &Context = Unit.getContext();
-  std::string Text = "DLHybrid " DLHYBRID_VERSION " (" +
-                     join(pluginOptions().ModelNames, ", ") + ")";
-  MDNode *Stamp = MDNode::get(Context, MDString::get(Context, Text));
-  NamedMDNode *List = Unit.getOrInsertNamedMetadata(Stamps);
-  if (!is_contained(List->operands(), Stamp))
-    List->addOperand(Stamp);
+  SmallSetVector<MDNode *, 1> Needed;
+  for (const Function &F : Unit)
+    if (isServed(F) && !F.isDeclarationForLinker()) {
+      FunctionOptions Options = optionsOf(F);
+      std::string Text = "DLHybrid " DLHYBRID_VERSION " (" +
+                         Options.Colors.Name + ", " + Options.Frequencies.Name +
+                         ")";
+      Needed.insert(MDNode::get(Context, MDString::get(Context, Text)));
+    }
+  for (MDNode *Stamp : Needed)
+    if (NamedMDNode *List = Unit.getOrInsertNamedMetadata(Stamps);
+        !is_contained(List->operands(), Stamp))
+      List->addOperand(Stamp);
 }
 
 bool dlhybrid::hasCompilerStamp(const Module &Unit) {

@@ -1,5 +1,6 @@
 #include "Faults.h"
 #include "dlhybrid/Checker/Checker.h"
+#include "dlhybrid/CodeGen/Served.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -20,6 +21,12 @@ class InjectFault : public MachineFunctionPass {
 public:
   static inline char ID = 0;
   InjectFault() : MachineFunctionPass(ID) {}
+
+  bool doInitialization(Module &Unit) override {
+    for (Function &F : Unit)
+      F.addFnAttr(VerifyAttribute, "true");
+    return MachineFunctionPass::doInitialization(Unit);
+  }
 
   void getAnalysisUsage(AnalysisUsage &AU) const override {
     AU.setPreservesAll();

@@ -9,9 +9,9 @@ class TargetPassConfig;
 
 namespace dlhybrid {
 
-/// Has each function checked once its virtual registers are rewritten: every
-/// use must read the value that it read before allocation, or the compilation
-/// gets an error. Call it before the pipeline is built.
+/// Has each function that isToBeVerified checked once its virtual registers are
+/// rewritten: every use must read the value that it read before allocation, or
+/// the compilation gets an error. Call it before the pipeline is built.
 void addCheckerPasses(llvm::TargetPassConfig &Config);
 
 } // namespace dlhybrid

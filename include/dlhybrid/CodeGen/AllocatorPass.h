@@ -4,11 +4,10 @@
 #include "dlhybrid/Allocator/Allocator.h"
 #include "dlhybrid/CodeGen/SupportedTargets.h"
 
-#include "llvm/ADT/StringRef.h"
-
-#include <functional>
+#include <string>
 
 namespace llvm {
+class Function;
 class FunctionPass;
 } // namespace llvm
 
@@ -22,13 +21,13 @@ struct PassSettings {
   const Model *Predictor = nullptr;
   /// Where to write each function's problem; empty for nowhere.
   std::string DumpFolder;
-  /// Says which functions get the simplest allocation. May be empty.
-  std::function<bool(llvm::StringRef)> IsSimplest;
+  /// Whether to keep every value in memory.
+  bool Simplest = false;
 };
 
-/// The register allocator. Passes on many threads may share Settings, which
-/// must outlive them.
-llvm::FunctionPass *createAllocatorPass(const PassSettings &Settings);
+/// The register allocator. Passes on many threads may call SettingsOf at once.
+llvm::FunctionPass *
+    createAllocatorPass(PassSettings (*SettingsOf)(const llvm::Function &));
 
 } // namespace dlhybrid
 

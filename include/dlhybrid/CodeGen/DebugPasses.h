@@ -2,6 +2,7 @@
 #define DLHYBRID_CODEGEN_DEBUGPASSES_H
 
 namespace llvm {
+class Function;
 class TargetPassConfig;
 } // namespace llvm
 
@@ -11,7 +12,8 @@ namespace dlhybrid {
 void addDebugValuePasses(llvm::TargetPassConfig &Config);
 
 /// Adds the pass that finds variables' names, for remarks and for dumps.
-void addSourceNamePass(llvm::TargetPassConfig &Config, bool IsDumping);
+void addSourceNamePass(llvm::TargetPassConfig &Config,
+                       bool (*IsDumped)(const llvm::Function &));
 
 } // namespace dlhybrid
 

@@ -1,8 +1,6 @@
 #ifndef DLHYBRID_CODEGEN_SERVED_H
 #define DLHYBRID_CODEGEN_SERVED_H
 
-#include "dlhybrid/CodeGen/SupportedTargets.h"
-
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Module.h"
 
@@ -13,11 +11,21 @@ namespace dlhybrid {
 /// the first pass of code generation.
 constexpr llvm::StringLiteral SkipAttribute = "dlhybrid-skip";
 
-/// Whether DLHybrid allocates this function. None of our passes may change a
-/// function that it does not, since that must get exactly greedy's code.
+/// Whether DLHybrid allocates this function, on a target that it serves. None
+/// of our passes may change a function that it does not, since that must get
+/// exactly greedy's code.
 inline bool isServed(const llvm::Function &F) {
-  return !F.isDeclaration() && !F.hasFnAttribute(SkipAttribute) &&
-         isSupportedTarget(F.getParent()->getTargetTriple());
+  return !F.isDeclaration() && !F.hasFnAttribute(SkipAttribute);
+}
+
+/// Holds "true" if the compiler or the linker was given -dlhybrid-verify.
+constexpr llvm::StringLiteral VerifyAttribute = "dlhybrid-verify";
+
+/// The checker's passes are in every pipeline, since it is built before the
+/// bitcode is read. They leave other functions alone.
+inline bool isToBeVerified(const llvm::Function &F) {
+  return F.getFnAttribute(VerifyAttribute).getValueAsString() == "true" &&
+         isServed(F);
 }
 
 } // namespace dlhybrid

@@ -33,9 +33,8 @@ class AllocatorPass final : public MachineFunctionPass {
 public:
   static inline char ID = 0;
 
-  explicit AllocatorPass(const PassSettings &Settings)
-      : MachineFunctionPass(ID), Settings(Settings),
-        Engine(Settings.Predictor) {}
+  explicit AllocatorPass(PassSettings (*SettingsOf)(const Function &))
+      : MachineFunctionPass(ID), SettingsOf(SettingsOf) {}
 
   StringRef getPassName() const override {
     return "DLHybrid Register Allocator";
@@ -54,8 +53,9 @@ private:
   bool tryToAllocate(const FunctionContext &Context, bool IsFirstTry);
   Allocation solve(const Problem &Task);
 
-  const PassSettings &Settings;
-  Solver Engine;
+  PassSettings (*SettingsOf)(const Function &);
+  PassSettings Settings;
+  DenseMap<const Model *, Solver> Engines;
   RegisterFileCache RegisterFiles;
   FoldOracle Folds;
   Waivers Waived;
@@ -99,8 +99,10 @@ FunctionContext AllocatorPass::makeContext(MachineFunction &MF) {
 Allocation AllocatorPass::solve(const Problem &Task) {
   AllocatorOptions Options;
   Options.Effort = Settings.Effort;
-  Options.Simplest = Settings.IsSimplest && Settings.IsSimplest(Task.Name);
+  Options.Simplest = Settings.Simplest;
   Options.TimePhases = TimePassesIsEnabled;
+  Solver &Engine =
+      Engines.try_emplace(Settings.Predictor, Settings.Predictor).first->second;
   Expected<Allocation> Outcome = Engine.solve(Task, Options);
   if (!Outcome)
     stopHost(Outcome.takeError());
@@ -143,6 +145,7 @@ bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
 }
 
 bool AllocatorPass::runOnMachineFunction(MachineFunction &MF) {
+  Settings = SettingsOf(MF.getFunction());
   MF.getRegInfo().freezeReservedRegs();
   FunctionContext Context = makeContext(MF);
   Context.VRM.grow();
@@ -164,6 +167,7 @@ bool dlhybrid::isSupportedTarget(const Triple &Target) {
   return findTraits(Target);
 }
 
-FunctionPass *dlhybrid::createAllocatorPass(const PassSettings &Settings) {
-  return new AllocatorPass(Settings);
+FunctionPass *
+dlhybrid::createAllocatorPass(PassSettings (*SettingsOf)(const Function &)) {
+  return new AllocatorPass(SettingsOf);
 }

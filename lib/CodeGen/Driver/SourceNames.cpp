@@ -129,8 +129,8 @@ DenseMap<Register, StringRef> nameRegisters(const MachineFunction &MF) {
 class SourceNamePass final : public MachineFunctionPass {
 public:
   static inline char ID = 0;
-  explicit SourceNamePass(bool IsDumping)
-      : MachineFunctionPass(ID), IsDumping(IsDumping) {}
+  explicit SourceNamePass(bool (*IsDumped)(const Function &))
+      : MachineFunctionPass(ID), IsDumped(IsDumped) {}
 
   StringRef getPassName() const override { return "Note variables' names"; }
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
@@ -142,7 +142,7 @@ public:
     NameOfDefinition.clear();
     const Function &F = MF.getFunction();
     if (F.getSubprogram() && isServed(F) &&
-        (IsDumping ||
+        (IsDumped(F) ||
          OptimizationRemarkEmitter::allowExtraAnalysis(F, "dlhybrid")))
       for (auto [Reg, Name] : nameRegisters(MF))
         for (const MachineOperand &Def : MF.getRegInfo().def_operands(Reg))
@@ -151,7 +151,7 @@ public:
   }
 
 private:
-  bool IsDumping;
+  bool (*IsDumped)(const Function &);
 };
 
 StringRef sourceNameOf(const FunctionContext &Context, Register Reg) {
@@ -172,6 +172,7 @@ void dlhybrid::addValueNames(const FunctionContext &Context,
       Source.Task.ValueNames.emplace_back(sourceNameOf(Context, Each.Reg));
 }
 
-void dlhybrid::addSourceNamePass(TargetPassConfig &Config, bool IsDumping) {
-  Config.insertPass(&MachineSchedulerID, new SourceNamePass(IsDumping));
+void dlhybrid::addSourceNamePass(TargetPassConfig &Config,
+                                 bool (*IsDumped)(const Function &)) {
+  Config.insertPass(&MachineSchedulerID, new SourceNamePass(IsDumped));
 }
