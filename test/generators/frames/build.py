@@ -21,7 +21,7 @@ HOST = next(target for target in TARGETS.values() if target.is_native)
 # CPU seconds.
 RUN_LIMIT = 60
 # LLVM's pass manager says this of each function whose frame DLHybrid placed.
-PLACED = re.compile(r"Made Modification 'Put the frame on its edges' on Function 'shape(\d+)'")
+PLACED = re.compile(r"Made Modification 'Write the unwind table' on Function 'shape(\d+)'")
 # The splitter takes a block for cold only by a profile. Rare ones then count as never run.
 PROFILE = """
 !90000 = !{!"function_entry_count", i64 100}
