@@ -54,7 +54,9 @@ Expected<std::vector<FunctionLessons>> readProgram(const std::string &Program,
     llvm::move(*More, std::back_inserter(Functions));
   }
   if (Functions.empty())
-    return fileError(Program, "it has no bitcode with a branch that ran");
+    return fileError(
+        Program, "it has no bitcode with a branch that ran. For a profile from "
+                 "-fprofile-generate, compile it with -fprofile-use");
   return Functions;
 }
 

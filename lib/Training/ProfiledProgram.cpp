@@ -126,7 +126,9 @@ Expected<std::unique_ptr<Module>> readModule(StringRef Path,
 }
 
 Expected<std::string> findProfile(const Module &Unit, StringRef Path) {
-  if (any_of(Unit, [](const Function &F) { return F.hasProfileData(); }))
+  // The summary is there even if the profile knows none of the functions.
+  if (Unit.getProfileSummary(/*IsCS=*/false) ||
+      any_of(Unit, [](const Function &F) { return F.hasProfileData(); }))
     return "";
   SmallString<128> Beside(Path);
   sys::path::replace_extension(Beside, "profdata");
@@ -145,6 +147,8 @@ dlhybrid::readProfiledProgram(StringRef Path, StringRef Profile) {
   std::unique_ptr<Module> Unit;
   if (Error Failure = readModule(Path, Context).moveInto(Unit))
     return Failure;
+  if (all_of(*Unit, [](const Function &F) { return F.isDeclaration(); }))
+    return std::vector<FunctionLessons>();
   std::string Counts = Profile.str();
   if (Counts.empty())
     if (Error Failure = findProfile(*Unit, Path).moveInto(Counts))
@@ -177,10 +181,5 @@ dlhybrid::readProfiledProgram(StringRef Path, StringRef Profile) {
       Functions.push_back(
           {std::move(Lessons), makeLessons(Hidden, Frequencies)});
   }
-  if (Functions.empty() && !Counts.empty())
-    return fileError(Counts,
-                     "it fits no function of " + Path +
-                         " that ran. For a profile from -fprofile-generate, "
-                         "compile the bitcode with -fprofile-use");
   return Functions;
 }
