@@ -5,11 +5,8 @@
 
 namespace dlhybrid {
 
-/// Whether the text is a table, and so neither DIMACS nor graph6.
-bool looksLikeCsv(llvm::StringRef Text, llvm::StringRef Path);
-
 /// Reads a table with an edge in each row. Commas, semicolons, tabs or spaces
-/// separate its fields.
+/// separate its fields. One that has a second reading is refused.
 llvm::Expected<Graph> parseCsv(llvm::StringRef Text, llvm::StringRef Path,
                                WarningHandler Warn);
 

@@ -136,6 +136,20 @@ private:
 
 } // namespace
 
+bool dlhybrid::isDimacs(StringRef Text) {
+  bool HasOnlyComments = true;
+  for (Lines Line(Text, ""); Line.advance();) {
+    StringRef Rest = Line.text();
+    std::string Kind = takeWord(Rest).lower();
+    StringRef Second = takeWord(Rest), Third = takeWord(Rest);
+    if ((Kind == "p" && !Third.empty()) ||
+        (Kind == "e" && parseNumber(Second) && parseNumber(Third)))
+      return true;
+    HasOnlyComments &= Kind == "c";
+  }
+  return HasOnlyComments;
+}
+
 Expected<Graph> dlhybrid::parseDimacs(StringRef Text, StringRef Path,
                                       WarningHandler Warn) {
   return DimacsParser(Text, Path).parse(Warn);

@@ -5,6 +5,9 @@
 
 namespace dlhybrid {
 
+/// Whether a line is a DIMACS header or edge, or none is more than a comment.
+bool isDimacs(llvm::StringRef Text);
+
 llvm::Expected<Graph> parseDimacs(llvm::StringRef Text, llvm::StringRef Path,
                                   WarningHandler Warn);
 

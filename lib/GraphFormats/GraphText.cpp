@@ -5,8 +5,6 @@
 #include "Lines.h"
 #include "dlhybrid/GraphFormats/Graph6.h"
 
-#include "llvm/Support/ConvertUTF.h"
-
 using namespace dlhybrid;
 using namespace llvm;
 
@@ -17,27 +15,27 @@ static StringRef graph6Data(StringRef Line) {
   return Line.starts_with("#") ? "" : Line;
 }
 
-/// graph6 lines may start with any letter, but hold no space.
+/// A graph6 line is one word, and so is a table's title or lone node.
 static bool isGraph6(StringRef Text) {
-  bool HasData = false;
+  StringRef First;
   for (Lines Line(Text, ""); Line.advance();) {
-    StringRef Rest = graph6Data(Line.text());
-    StringRef Word = takeWord(Rest);
-    bool IsDimacsKind =
-        Word.size() == 1 && StringRef("cpe").contains(toLower(Word[0]));
-    if (IsDimacsKind || (!HasData && !Rest.empty()))
-      return false;
-    HasData |= !Word.empty();
+    StringRef Data = graph6Data(Line.text());
+    if (First.empty())
+      First = Data;
+    if (Data.substr(1).find_first_of(" \t,;") != Data.npos)
+      return !errorToBool(parseGraph6(First, [](const Twine &) {}).takeError());
   }
-  return HasData;
+  return true;
 }
 
 static Error parseGraph6File(StringRef Text, StringRef Path,
                              GraphHandler Handle, WarningHandler Warn) {
+  bool HasGraph = false;
   for (Lines Line(Text, Path); Line.advance();) {
     StringRef Data = graph6Data(Line.text());
     if (Data.empty())
       continue;
+    HasGraph = true;
     Expected<Graph> G = parseGraph6(Data, [&](const Twine &Message) {
       Warn(Line.location() + ": " + Message);
     });
@@ -46,43 +44,40 @@ static Error parseGraph6File(StringRef Text, StringRef Path,
     if (Error Failure = Handle(*G, Line.location()))
       return Failure;
   }
-  return Error::success();
+  return HasGraph ? Error::success() : fileError(Path, "no graph");
 }
 
-static Error refuseBinaryFormats(StringRef Contents, StringRef Path) {
-  for (StringRef Magic : {"\x1F\x8B",
-                          "\xFD"
-                          "7zXZ",
-                          "PK\x03\x04", "(\xB5/\xFD"})
-    if (Contents.starts_with(Magic))
-      return fileError(Path, "the file is compressed; unpack it first");
-  // It opens with the length of its text part.
-  auto [Length, Rest] = Contents.take_front(32).split('\n');
-  if (Path.ends_with(".b") && all_of(Length.trim(), isDigit) && !Rest.empty())
-    return fileError(Path, "binary DIMACS is not supported; use the text form");
-  return Error::success();
+/// A graph6 line that starts so is far longer.
+static bool isFence(StringRef Line) {
+  constexpr size_t Longest = 40;
+  return (Line.starts_with("```") || Line.starts_with("~~~")) &&
+         Line.size() <= Longest;
 }
 
-static Error parseText(StringRef Text, StringRef Path, GraphHandler Handle,
-                       WarningHandler Warn) {
-  // DOS programs end a file with Ctrl-Z.
-  Text.consume_back("\x1A");
-  bool IsCsv = looksLikeCsv(Text, Path);
-  if (!IsCsv && isGraph6(Text))
+static Error parseBareText(StringRef Text, StringRef Path, GraphHandler Handle,
+                           WarningHandler Warn) {
+  bool IsDimacs = isDimacs(Text);
+  if (!IsDimacs && isGraph6(Text))
     return parseGraph6File(Text, Path, Handle, Warn);
-  Expected<Graph> G = (IsCsv ? parseCsv : parseDimacs)(Text, Path, Warn);
+  Expected<Graph> G = (IsDimacs ? parseDimacs : parseCsv)(Text, Path, Warn);
   return G ? Handle(*G, Path) : G.takeError();
 }
 
-Error dlhybrid::parseGraphText(StringRef Contents, StringRef Path,
+Error dlhybrid::parseGraphText(StringRef Text, StringRef Path,
                                GraphHandler Handle, WarningHandler Warn) {
-  if (Error Refusal = refuseBinaryFormats(Contents, Path))
-    return Refusal;
-  ArrayRef<char> Bytes(Contents.data(), Contents.size());
-  if (!hasUTF16ByteOrderMark(Bytes))
-    return parseText(Contents, Path, Handle, Warn);
-  std::string Text;
-  if (!convertUTF16ToUTF8String(Bytes, Text))
-    return fileError(Path, "the file starts as UTF-16 but is not valid UTF-16");
-  return parseText(Text, Path, Handle, Warn);
+  if (Text.contains('\0'))
+    return fileError(Path, "not a graph: the file is not text");
+  SmallVector<Lines, 2> Fences;
+  for (Lines Line(Text, Path); Line.advance();)
+    if (isFence(Line.text()))
+      Fences.push_back(Line);
+  if (Fences.empty())
+    return parseBareText(Text, Path, Handle, Warn);
+  if (Fences.size() != 2)
+    return Fences.back().error("expected the graph in one Markdown fence, "
+                               "opened and closed");
+  // The blank lines keep the numbers in messages right.
+  std::string Inside(Fences[0].number() - 1, '\n');
+  Inside.append(Fences[0].text().end(), Fences[1].text().begin());
+  return parseBareText(Inside, Path, Handle, Warn);
 }

@@ -29,6 +29,7 @@ public:
   }
 
   llvm::StringRef text() const { return Current; }
+  uint64_t number() const { return Number; }
   std::string location() const {
     return (Path + ":" + llvm::Twine(Number)).str();
   }

@@ -4,7 +4,7 @@
 #include "dlhybrid/GraphIO/GraphFile.h"
 #include "dlhybrid/Model/Model.h"
 #include "dlhybrid/Paper/Report.h"
-#include "dlhybrid/Support/Files.h"
+#include "dlhybrid/Support/TextFile.h"
 #include "dlhybrid/Support/Tool.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -95,7 +95,7 @@ public:
 
 private:
   Error colorFile(StringRef Path) {
-    auto File = readFile(Path);
+    auto File = readTextFile(Path);
     if (!File)
       return File.takeError();
     return parseGraphFile(

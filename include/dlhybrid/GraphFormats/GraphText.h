@@ -6,8 +6,8 @@
 
 namespace dlhybrid {
 
-/// Reads DIMACS, graph6, sparse6 or a CSV edge list, in UTF-8 or UTF-16.
-llvm::Error parseGraphText(llvm::StringRef Contents, llvm::StringRef Path,
+/// Reads DIMACS, graph6, sparse6 or an edge list, bare or in a Markdown fence.
+llvm::Error parseGraphText(llvm::StringRef Text, llvm::StringRef Path,
                            GraphHandler Handle, WarningHandler Warn);
 
 } // namespace dlhybrid

@@ -1,7 +1,7 @@
 #include "dlhybrid/Allocator/ProblemFile.h"
 
 #include "dlhybrid/Allocator/TextForm.h"
-#include "dlhybrid/Support/Files.h"
+#include "dlhybrid/Support/TextFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
@@ -299,7 +299,7 @@ Expected<Problem> dlhybrid::parseProblem(StringRef Bytes, StringRef Path) {
 }
 
 Expected<Problem> dlhybrid::readProblem(StringRef Path) {
-  auto Buffer = readFile(Path);
+  auto Buffer = readTextFile(Path);
   if (!Buffer)
     return Buffer.takeError();
   return parseProblem((*Buffer)->getBuffer(), Path);

@@ -9,7 +9,6 @@
 #include <gtools.h>
 
 using namespace dlhybrid;
-using namespace std::string_literals;
 using llvm::StringRef;
 using llvm::Twine;
 
@@ -35,14 +34,12 @@ struct Parsed {
 static const std::vector<Graph> PathAndLoner = {Graph(4, {{0, 1}, {1, 2}})};
 
 TEST(GraphFile, ReadsEverySpellingOfOneGraph) {
-  std::string Utf16 = "\xFF\xFE";
-  for (char C : "p edge 4 2\r\ne 1 2\r\ne 2 3\r\n"s)
-    Utf16 += {C, 0};
   for (StringRef Text : std::initializer_list<StringRef>{
            "p edge 4 2\ne 1 2\ne 2 3\n", "p col 4 2\ne 2 1\ne 3 2",
            "p edges 4\ne 1 2\ne 2 3\n\n\n", "P EDGE 4 2\nE 1 2\nE 2 3\n",
            "\xEF\xBB\xBFp edge 4 2\r\ne 1 2\r\ne 2 3\r\n",
-           "p edge 4 2\re 1 2\re 2 3\r\x1A", Utf16,
+           "p edge 4 2\re 1 2\re 2 3\r",
+           "```dimacs\np edge 4 2\ne 1 2\ne 2 3\n```\n",
            "comment\nc\n p\tedge  4 2 \nc caf\xE9\ne\t1\t2 c why\n# x\ne 2 3\n",
            "Cg", ">>graph6<<Cg\r\n", "# one graph\n\nCg\n", ":Cd",
            ">>sparse6<<:Cd\n"}) {
@@ -55,6 +52,10 @@ TEST(GraphFile, ReadsEverySpellingOfOneGraph) {
 TEST(GraphFile, ReadsEdgeListsAsPeopleSaveThem) {
   for (StringRef Text :
        {"1,2\n2,3\n4,\n", "3,2\r\n1,2\r\n4\r\n", "0 1\n1  2\n3\n",
+        "a b\nb c\nd\n", "1.0e+00 2.0e+00\n2.0e+00 3.0e+00\n4.0e+00\n",
+        "1 2 0.5 # light\n2 3 1\n4\n", "a,b,1\nb,c,2\nd\n", "2 1 7\n2 3 8\n4\n",
+        "source target w\n1 2 3\n2 3 4\n4\n", "```\n1 2\n2 3\n4\n```\n",
+        "Try this one:\n\n```csv\na,b\nb,c\nd\n```\nEnjoy\n",
         "My graph,\n,\n4,\n1,2\n2,3\n",
         "# FromNodeId\tToNodeId\n10\t20\n20\t30\n40\n",
         "\xEF\xBB\xBFSource,Target,Weight\n1,2,0.5\n2,3,1\n4,,\n,,\n",
@@ -70,9 +71,9 @@ d,
     EXPECT_EQ(File.Failure + File.Warnings, "") << Text.str();
   }
   EXPECT_EQ(Parsed("left,right\na,b\n").Warnings,
-            "in:1: read as an edge; if it is a header, name the columns source "
-            "and target\n");
-  EXPECT_EQ(Parsed("1,2\n2,n/a\n").Warnings,
+            "in:1: read as part of the graph; if it is a header, name the "
+            "columns source and target\n");
+  EXPECT_EQ(Parsed("from,to\n1,2\n2,n/a\n").Warnings,
             "in: most nodes are numbers, but one is named 'n/a'\n");
 }
 
@@ -112,8 +113,22 @@ TEST(GraphFile, NamesTheLineAndTheCause) {
       {"source,target\n", "in: the table lists no edge"},
       {"1,2\n2,3\n,3\n", "in:3: the edge has no first node"},
       {"1,2\n2,\"3\n", "in:2: a quotation is not closed"},
-      {"0,1,0\n1,0,1\n0,1,0\n", "in: this is an adjacency matrix"},
-      {"\x1F\x8B\x08", "in: the file is compressed"}};
+      {"0,1,0\n1,0,1\n0,1,0\n", "in:1: this is an adjacency matrix"},
+      {"1 2 3 4\n2 3\n3 4\n", "in:1: this may be an adjacency list"},
+      {"1 2 3\n2 1 3\n3 1 2\n", "in:1: this may be an adjacency list"},
+      {"a,b\nb,a,c\nc,b\n", "in:2: this may be an adjacency list"},
+      {"id,u,v\n1,5,6\n2,6,7\n", "in:2: this may be an adjacency list"},
+      {"from,to\n1,5,6\n", "in:2: the row has more fields than the header"},
+      {"a: b\nb: c\n", "in:1: expected a node, found 'a:'"},
+      {"1 -- 2\n", "in:1: expected a node, found '--'"},
+      {"(1, 2)\n(2, 3)\n", "in:1: expected a node, found '(1'"},
+      {"1,2\n2,3\n3 4\n", "in:3: expected a node, found '3 4'"},
+      {"1,2\nTotal,1\n", "in:2: of '1' and 'Total', only one is a number"},
+      {"1,2\n#N/A,1\n", "in:2: of '1' and '#N/A'"},
+      {"```\n1 2\n", "in:1: expected the graph in one Markdown fence"},
+      {"See:\n```\n1,2\n,3\n```\n", "in:4: the edge has no first node"},
+      {StringRef("\x1F\x8B\x08\0", 4),
+       "in: not a graph: the file is not text"}};
   for (auto [Text, Start] : Cases)
     EXPECT_EQ(Parsed(Text).Failure.substr(0, Start.size()), Start.str());
 }

@@ -1,11 +1,11 @@
 #include "ScratchFolder.h"
 
-#include "dlhybrid/Support/Files.h"
 #include "dlhybrid/Support/FunctionPatterns.h"
 #include "dlhybrid/Support/Numbers.h"
 #include "dlhybrid/Support/Progress.h"
 #include "dlhybrid/Support/Random.h"
 #include "dlhybrid/Support/Text.h"
+#include "dlhybrid/Support/TextFile.h"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
@@ -30,6 +30,20 @@ TEST(Files, ReplacesAFileAndLeavesNothingElse) {
   EXPECT_EQ(toString(writeFile(Path, "a\0b\r\n"s)), "");
   EXPECT_EQ(contentsOf(Path), "a\0b\r\n"s);
   EXPECT_EQ(Folder.names(), Names{"100%% sure"});
+}
+
+TEST(Files, TextLosesItsByteOrderMark) {
+  ScratchFolder Folder;
+  std::string Path = Folder / "text";
+  for (const std::string &Bytes :
+       {"z\xC3\xA9"s, "\xEF\xBB\xBFz\xC3\xA9"s, "\xFF\xFEz\0\xE9\0"s,
+        "\xFE\xFF\0z\0\xE9"s}) {
+    llvm::cantFail(writeFile(Path, Bytes));
+    EXPECT_EQ(llvm::cantFail(readTextFile(Path))->getBuffer(), "z\xC3\xA9");
+  }
+  llvm::cantFail(writeFile(Path, "\xFF\xFEz"));
+  EXPECT_EQ(toString(readTextFile(Path).takeError()),
+            Path + ": the file starts as UTF-16 but is not valid UTF-16");
 }
 
 TEST(Files, ErrorsNameTheFileAndTheCause) {
