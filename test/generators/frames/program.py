@@ -18,7 +18,7 @@ struct Guard { long value; __attribute__((always_inline)) ~Guard() { opaque(valu
 #ifdef NO_STEPS
 #define IDLE idle()
 #else
-#define IDLE stopsLeft = 16
+#define IDLE stopsLeft = 24
 #endif"""
 OVERWRITE = {"x86_64": "mov $0, %%{}", "aarch64": "ldr {}, [sp]"}
 

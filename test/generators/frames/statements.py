@@ -100,15 +100,18 @@ class Statements:
         """A rare stretch that needs the frame."""
         mask = self.decide(scope)
         inner = replace(scope, reached_by=scope.reached_by | mask)
-        body = self.mixed(inner)
-        if leaves:
-            self.flow.add(scope.block, [Outcome(0, OUT)], inner.reached_by)
-            body += self.exit(inner)
-        return [f"if (RARE(path & {mask:#x})) {{", *body, "}"]
+        return [f"if (RARE(path & {mask:#x})) {{", *self.mixed(inner),
+                *(self.leave(inner) if leaves else []), "}"]
 
     def early_exit(self, scope: Scope, needs_frame: bool) -> Lines:
-        test = self.condition(self.decide(scope, OUT), needs_frame)
-        return [f"if ({test}) {{", *self.exit(scope), "}"]
+        mask = self.decide(scope)
+        return [f"if ({self.condition(mask, needs_frame)}) {{",
+                *self.leave(replace(scope, reached_by=scope.reached_by | mask)), "}"]
+
+    def leave(self, scope: Scope) -> Lines:
+        lines = self.exit(scope)
+        self.flow.add(scope.block, [Outcome(0, OUT)], scope.reached_by)
+        return lines
 
     def exit(self, scope: Scope) -> Lines:
         if scope.is_watched:
@@ -210,8 +213,12 @@ class Statements:
                                  f"quitMany({self.arguments()});",
                                  "quitMany(1, 2, 3, 4, 5, 6, 7, 8, 9, 10);"))]
 
-    def endless_loop(self, _: Scope) -> Lines:
+    def endless_loop(self, scope: Scope) -> Lines:
         # The stepper cannot stop at a conditional branch to itself, so each test reads `status`.
         body = self.rng.choice(("", "", "status = 1;", "same(status);",
                                 "if (RARE(status & 1)) same(1); status = status + 1;"))
+        if self.has_locals and not scope.is_watched:
+            return ["{", "long held[8]; IDLE;",
+                    f"if (RARE(path & {self.decide(scope):#x})) watch(held);",
+                    f"for (;;) {{ {body} }}", "}"]
         return [f"IDLE; for (;;) {{ {body} }}"]
