@@ -153,6 +153,20 @@ void nameKeyInEverySection(MachineFunction &MF) {
     }
 }
 
+/// The table of an empty section would start where the next one does, and the
+/// linker's index keeps only one of the two.
+void fillEmptySections(MachineFunction &MF) {
+  bool IsEmpty = true;
+  for (MachineBasicBlock &MBB : MF) {
+    IsEmpty = (IsEmpty || MBB.isBeginSection()) &&
+              all_of(MBB, [](const MachineInstr &MI) {
+                return MI.isMetaInstruction();
+              });
+    if (IsEmpty && MBB.isEndSection())
+      MF.getSubtarget().getInstrInfo()->insertNoop(MBB, MBB.end());
+  }
+}
+
 } // namespace
 
 void dlhybrid::writeUnwindTable(MachineFunction &MF,
@@ -161,6 +175,8 @@ void dlhybrid::writeUnwindTable(MachineFunction &MF,
     for (MachineInstr &MI : make_early_inc_range(MBB))
       if (MI.isCFIInstruction())
         MI.eraseFromParent();
+  if (MF.hasBBSections())
+    fillEmptySections(MF);
   if (!MF.needsFrameMoves())
     return;
   TableWriter Writer(MF, States);
