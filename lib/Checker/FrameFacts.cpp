@@ -93,6 +93,22 @@ std::optional<StackAccess> describeLoadOrStore(const MachineInstr &MI,
   return Access;
 }
 
+/// A store of memory tags, in units of 16 bytes, that moves the stack pointer.
+std::optional<StackAccess> describeTagStore(const MachineInstr &MI,
+                                            Register StackPointer) {
+  StringRef Opcode = aarch64Opcode(MI);
+  bool IsPost = Opcode.ends_with("GPostIndex") || Opcode == "STGPpost";
+  if ((!IsPost && !Opcode.ends_with("GPreIndex") && Opcode != "STGPpre") ||
+      MI.getOperand(0).getReg() != StackPointer)
+    return std::nullopt;
+  int64_t Bytes = 16 * std::prev(MI.explicit_operands().end())->getImm();
+  return StackAccess{Bytes,
+                     IsPost ? 0 : Bytes,
+                     true,
+                     {Register()},
+                     Opcode.contains('2') ? 32 : 16};
+}
+
 } // namespace
 
 std::optional<PointerStep> describePointerStep(const MachineInstr &MI) {
@@ -121,6 +137,8 @@ std::optional<PointerStep> describePointerStep(const MachineInstr &MI) {
 std::optional<StackAccess> describeStackAccess(const MachineInstr &MI,
                                                Register StackPointer) {
   if (std::optional<StackAccess> Access = describePushOrPop(MI))
+    return Access;
+  if (std::optional<StackAccess> Access = describeTagStore(MI, StackPointer))
     return Access;
   return describeLoadOrStore(MI, StackPointer);
 }

@@ -125,15 +125,16 @@ Expected<FrameStates> FrameStates::follow(const MachineFunction &MF) {
   for (Pending.insert(&MF.front()); !Pending.empty();) {
     const MachineBasicBlock &MBB = *Pending.pop_back_val();
     FrameState State = States.onEntry(MBB).value_or(States.AtEntry);
-    FrameState Thrown = State;
+    std::optional<FrameState> AtCall;
     for (const MachineInstr &MI : MBB.instrs()) {
       if (!States.step(MI, State))
         return createStringError("the frame is lost at " + opcodeNameOf(MI) +
                                  " in block " + Twine(MBB.getNumber()));
       if (mayUnwindAt(MI))
-        Thrown = State;
+        AtCall = State;
     }
     // The unwinder drops the arguments of the call that threw.
+    FrameState Thrown = AtCall.value_or(State);
     Thrown.StackDepth = States.FullDepth;
     for (const MachineBasicBlock *Next : MBB.successors()) {
       const FrameState &Passed = Next->isEHPad() ? Thrown : State;

@@ -38,6 +38,12 @@ unsigned instructionsToBuild(uint64_t Number, unsigned Bits) {
 std::optional<StackEffect> effectOfAccess(const MachineInstr &MI,
                                           Register Stack) {
   StringRef Name = opcodeNameOf(MI);
+  bool StoresTags = is_contained({"STGPpre", "STGPpost"}, Name) ||
+                    Name.ends_with("GPreIndex") || Name.ends_with("GPostIndex");
+  if (StoresTags)
+    return StackEffect{
+        MI.getOperand(0).getReg() == Stack ? Stack : Register(),
+        16 * MI.getOperand(MI.getNumExplicitOperands() - 1).getImm()};
   if (!Name.consume_front("LD") && !Name.consume_front("ST"))
     return std::nullopt;
   bool IsPair = Name.consume_front("P"), IsUnscaled = Name.consume_front("UR");
