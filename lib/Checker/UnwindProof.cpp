@@ -22,6 +22,19 @@ struct Row {
   std::optional<int64_t> ArgumentBytes = 0;
 };
 
+bool hasAddress(const MachineInstr &MI) {
+  return !MI.isMetaInstruction() && !announcesKeyB(MI);
+}
+
+bool sectionHolds(const MachineBasicBlock &First,
+                  bool (*IsWanted)(const MachineInstr &)) {
+  for (const MachineBasicBlock *MBB = &First; MBB && MBB->sameSection(&First);
+       MBB = MBB->getNextNode())
+    if (any_of(*MBB, IsWanted))
+      return true;
+  return false;
+}
+
 /// The part of the table for one section, which knows nothing of the others.
 class SectionReader {
 public:
@@ -54,10 +67,8 @@ SectionReader::SectionReader(const FrameFlow &Flow,
        Flow.MF.getTarget().getMCAsmInfo()->getInitialFrameState())
     obey(Directive);
   Initial = Current;
-  for (const MachineBasicBlock *MBB = &First; MBB && MBB->sameSection(&First);
-       MBB = MBB->getNextNode())
-    if (any_of(*MBB, announcesKeyB))
-      Key = SigningKey::B;
+  if (sectionHolds(First, announcesKeyB))
+    Key = SigningKey::B;
 }
 
 bool SectionReader::obey(const MCCFIInstruction &Directive) {
@@ -163,8 +174,7 @@ std::string SectionReader::compare(const FrameState &State) const {
 
 Error SectionReader::step(const MachineInstr &MI, bool IsInvoke,
                           FrameState &State) const {
-  bool HasAddress = !MI.isMetaInstruction() && !announcesKeyB(MI);
-  std::string Fault = HasAddress ? compare(State) : "";
+  std::string Fault = hasAddress(MI) ? compare(State) : "";
   Flow.apply(MI, State);
   // The call's row also serves while the callee runs.
   if (Fault.empty() && MI.isCall())
@@ -207,6 +217,10 @@ Error SectionReader::read(const MachineBasicBlock &MBB) {
 Error proveUnwindTable(const FrameFlow &Flow) {
   std::optional<SectionReader> Reader;
   for (const MachineBasicBlock &MBB : Flow.MF) {
+    // The unwinder's index has one entry for each address.
+    if (MBB.isBeginSection() && !sectionHolds(MBB, hasAddress))
+      return faultIn(MBB, "begins an empty section, whose unwind table may "
+                          "hide that of the next");
     if (!Reader || MBB.isBeginSection())
       Reader.emplace(Flow, MBB);
     if (Error Fault = Reader->read(MBB))

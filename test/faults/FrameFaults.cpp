@@ -164,6 +164,11 @@ ArrayRef<Fault> allFinalFrameFaults() {
        [](Instr &MI) {
          return MI.getParent()->isBeginSection() && loseDirectivesOfBlock(MI);
        }},
+      {"table_empty_section",
+       [](Instr &MI) {
+         return MI.getDesc().isTrap() && MI.getParent()->isBeginSection() &&
+                erase(MI);
+       }},
       {"table_arguments", loseDirective<Directive::OpGnuArgsSize>},
       {"table_lost_signature", loseDirective<Directive::OpNegateRAState>},
       {"table_lost_key",

@@ -154,5 +154,16 @@ stop:
   unreachable
 }
 
+define void @table_empty_section(i1 %fails) #0 {
+  call void @use(ptr null)
+  br i1 %fails, label %report, label %stop
+report:
+  call void @use(ptr null)
+  br label %stop
+stop:
+  call void @llvm.trap()
+  unreachable
+}
+
 attributes #0 = { uwtable "dlhybrid-placed-frame" }
 !0 = !{!"branch_weights", i32 1, i32 2000}
