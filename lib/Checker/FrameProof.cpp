@@ -146,6 +146,10 @@ Error FrameRules::check(const MachineInstr &MI, const FrameState &State) const {
     // LLVM merges the adjustments for a call with those of the frame.
     return Error::success();
   }
+  // For Atom, LLVM rewrites this part of a prologue and drops its flag.
+  if (Step && Step->To == Flow.FramePointer && !State.FramePointer &&
+      Step->From == Flow.StackPointer)
+    return Error::success();
   // Outside the frame, a far branch may push a register to free it.
   std::optional<StackAccess> Access =
       describeStackAccess(MI, Flow.StackPointer);

@@ -1,4 +1,5 @@
 #include "Frame/Eligibility.h"
+#include "Frame/DeadEnds.h"
 #include "Target/TargetTraits.h"
 
 #include "dlhybrid/CodeGen/Served.h"
@@ -83,11 +84,23 @@ static bool hasPlainLayout(const MachineFunction &MF) {
          });
 }
 
+/// A dead end's mark cannot follow a terminator.
+static bool jumpsOutOfSight(const MachineBasicBlock &MBB) {
+  return isDeadEnd(MBB) && !MBB.terminators().empty();
+}
+
 /// The outliner would move parts of prologues into other functions.
 static bool putsSizeFirst(const MachineFunction &MF) {
   return MF.getFunction().hasOptSize() ||
          !is_contained({RunOutliner::TargetDefault, RunOutliner::NeverOutline},
                        getCGPassBuilderOption().EnableMachineOutliner);
+}
+
+bool dlhybrid::mayGetSections(const MachineFunction &MF) {
+  const TargetMachine &Machine = MF.getTarget();
+  return Machine.getBBSectionsType() != BasicBlockSection::None ||
+         Machine.Options.EnableMachineFunctionSplitter ||
+         getCGPassBuilderOption().EnableMachineFunctionSplitter;
 }
 
 bool dlhybrid::canPlaceFrameFreely(const MachineFunction &MF) {
@@ -96,5 +109,6 @@ bool dlhybrid::canPlaceFrameFreely(const MachineFunction &MF) {
          Target.isArch64Bit() && !Target.isX32() && !Target.isOSWindows() &&
          canShrinkWrap(MF) && !putsSizeFirst(MF) && hasPlainConvention(MF) &&
          !exposesFrame(MF) && hasPlainLayout(MF) && !hasCalleeThatPops(MF) &&
+         none_of(MF, jumpsOutOfSight) &&
          findTraits(Target)->frameFreedom(MF) != FrameFreedom::None;
 }

@@ -14,6 +14,10 @@ bool canShrinkWrap(const llvm::MachineFunction &MF);
 /// Spill slots may turn the answer to no, and debug information never does.
 bool canPlaceFrameFreely(const llvm::MachineFunction &MF);
 
+/// Whether the function may be split into sections, each with an unwind table
+/// of its own.
+bool mayGetSections(const llvm::MachineFunction &MF);
+
 } // namespace dlhybrid
 
 #endif

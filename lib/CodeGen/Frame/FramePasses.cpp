@@ -2,6 +2,7 @@
 // leaves them. So these passes preserve all, and renew what they spoil.
 #include "dlhybrid/CodeGen/FramePasses.h"
 #include "Frame/DeadEnds.h"
+#include "Frame/Eligibility.h"
 #include "Frame/FramePlacement.h"
 #include "Frame/UnwindTable.h"
 
@@ -24,6 +25,9 @@ struct SharedState : ImmutablePass {
   SharedState() : ImmutablePass(ID) {}
 
   std::optional<FramePlacement> Unfinished;
+  /// LLVM's tables for sections are often wrong. So we take over such a frame
+  /// even if it stays at the entry.
+  bool TakesAnyFrame = false;
 };
 
 struct FramePass : MachineFunctionPass {
@@ -67,6 +71,8 @@ struct PlaceFrame : BlockEditingPass {
   PlaceFrame() : BlockEditingPass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
+    state().TakesAnyFrame = mayGetSections(MF) && canPlaceFrameFreely(MF) &&
+                            !MF.getProperties().hasFailedRegAlloc();
     state().Unfinished = FramePlacement::prepare(MF, frequencies());
     return state().Unfinished.has_value();
   }
@@ -92,7 +98,9 @@ struct FinishFrame : BlockEditingPass {
     std::optional<FramePlacement> Placement =
         std::exchange(state().Unfinished, std::nullopt);
     MF.getFunction().removeFnAttr(PlacedFrameAttribute);
-    if (!Placement || !Placement->finish(MF))
+    bool HasMoved = Placement && Placement->finish(MF);
+    if (!HasMoved && (!state().TakesAnyFrame ||
+                      errorToBool(FrameStates::follow(MF).takeError())))
       return Placement.has_value();
     MF.getFunction().addFnAttr(PlacedFrameAttribute);
     if (any_of(MF, isDeadEnd))

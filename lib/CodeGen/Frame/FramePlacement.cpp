@@ -1,5 +1,6 @@
 #include "Frame/FramePlacement.h"
 #include "Frame/DeadEnds.h"
+#include "Frame/Eligibility.h"
 #include "Frame/FrameNeeds.h"
 #include "Frame/FrameRegion.h"
 
@@ -94,12 +95,14 @@ void keepSavedRegistersLive(MachineBasicBlock &MBB) {
   MBB.sortUniqueLiveIns();
 }
 
-/// LLVM's shrink-wrapping may give up a local ahead of an endless loop.
-void keepLocalsForLoops(MachineFunction &MF) {
+/// LLVM's shrink-wrapping may give up a local ahead of an endless loop, and its
+/// unwind table for a section assumes that the frame is up.
+void undoUnsafeShrinkWrapping(MachineFunction &MF) {
   MachineFrameInfo &Frame = MF.getFrameInfo();
   const MachineBasicBlock *Restore = compat::saveAndRestorePoint(Frame).second;
-  if (Restore && !Restore->succ_empty() && isServed(MF.getFunction()) &&
-      usesLocalAfter(*Restore))
+  if (Restore && isServed(MF.getFunction()) &&
+      (mayGetSections(MF) ||
+       (!Restore->succ_empty() && usesLocalAfter(*Restore))))
     compat::clearSaveAndRestorePoint(Frame);
 }
 
@@ -108,7 +111,7 @@ void keepLocalsForLoops(MachineFunction &MF) {
 std::optional<FramePlacement>
 FramePlacement::prepare(MachineFunction &MF,
                         const MachineBlockFrequencyInfo &Frequencies) {
-  keepLocalsForLoops(MF);
+  undoUnsafeShrinkWrapping(MF);
   std::optional<BitVector> Framed = chooseFrameRegion(MF, Frequencies);
   if (!Framed)
     return std::nullopt;

@@ -1,5 +1,4 @@
 #include "Frame/FrameRegion.h"
-#include "Frame/DeadEnds.h"
 #include "Frame/Eligibility.h"
 #include "Frame/FrameCode.h"
 #include "Frame/FrameNeeds.h"
@@ -78,11 +77,6 @@ bool reentersFrame(MachineFunction &MF,
   return false;
 }
 
-/// A mark cannot follow a terminator.
-bool jumpsOutOfSight(const MachineBasicBlock &MBB) {
-  return isDeadEnd(MBB) && !MBB.terminators().empty();
-}
-
 } // namespace
 
 // A computed goto leads only to blocks whose address is taken.
@@ -97,8 +91,7 @@ std::optional<BitVector>
 dlhybrid::chooseFrameRegion(MachineFunction &MF,
                             const MachineBlockFrequencyInfo &Frequencies) {
   if (MF.size() < 2 || MF.getProperties().hasFailedRegAlloc() ||
-      !MF.front().pred_empty() || !canPlaceFrameFreely(MF) ||
-      any_of(MF, jumpsOutOfSight))
+      !MF.front().pred_empty() || !canPlaceFrameFreely(MF))
     return std::nullopt;
   BitVector Needed = findBlocksThatNeedFrame(MF);
   if (Needed[MF.front().getNumber()])
