@@ -1,4 +1,4 @@
-"""Every figure of a run, and its JSON file. docs/benchmarks.md describes the format."""
+"""Every figure of a run, and its JSON file. docs/tuning.md describes the format."""
 import json
 import math
 from collections.abc import Callable
