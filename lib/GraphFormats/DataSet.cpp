@@ -1,3 +1,12 @@
+// A data set is text:
+//
+//   dlhybrid-graphs 1 2 family=random nodes=1-9 seed=1 steps=100000000
+//   C{ optimal 0 1 2 1
+//   DXw optimal 0 0 1 0 2
+//
+// The first line has the version, the number of graphs, and free text. Each
+// other has a graph of 1 to 100 nodes in graph6, "optimal" or "unproved", and a
+// color for each node.
 #include "dlhybrid/GraphFormats/DataSet.h"
 
 #include "EdgeList.h"

@@ -1,3 +1,7 @@
+// The file is a WeightsHeader, the matrices of Network.h in their order, row by
+// row, as finite 32-bit floats, the same two again for a guide, and the CRC-32
+// of all that. Numbers are little-endian. The header's schema version tells the
+// frequency network's file from the color network's.
 #include "dlhybrid/Model/WeightsFile.h"
 
 #include "WeightsHeader.h"

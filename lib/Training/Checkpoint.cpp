@@ -1,3 +1,11 @@
+// Numbers are little-endian, and a list is a 32-bit length and then its items.
+//
+//   File   the magic, the version (32 bits), the recipe (64), rounds done (32),
+//          the best cost (double), the current and the best weights as lists of
+//          bytes, a list of walks, and the CRC-32 of all that
+//   Walk   its dump (32), the effort (8), whether it is shrink-wrapped (8), a
+//          list of choices (8 each), and a list of trials
+//   Trial  the node (32), the candidate (8), and its regret (float)
 #include "Checkpoint.h"
 
 #include "dlhybrid/Model/WeightsFile.h"

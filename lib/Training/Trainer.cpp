@@ -1,3 +1,15 @@
+// Both networks learn from the allocator's cost, on the states that they reach
+// themselves. In each round:
+//
+// 1. The model colors a sample of functions. A trial changes one choice, lets
+//    the model finish, and corrects the result.
+// 2. Each pair of tried candidates becomes a preference, weighted by the
+//    difference in cost. The color network is fitted to those of recent rounds.
+// 3. The model searches, with some mutations chosen at random. Each becomes a
+//    preference for or against passing, to which the guide is fitted.
+//
+// Imitating the heuristic can only match it. Imitating the plans of effort 3,
+// or judging trials after the search, makes a poor start for effort 0.
 #include "dlhybrid/Training/Trainer.h"
 
 #include "Checkpoint.h"

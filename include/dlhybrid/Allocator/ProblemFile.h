@@ -1,4 +1,4 @@
-// Problem dumps. docs/formats.md gives the layout.
+// Problem dumps. ProblemFile.cpp gives the layout.
 #ifndef DLHYBRID_ALLOCATOR_PROBLEMFILE_H
 #define DLHYBRID_ALLOCATOR_PROBLEMFILE_H
 

@@ -1,4 +1,4 @@
-// Problems and plans as text, for tests and bug reports. docs/formats.md gives
+// Problems and plans as text, for tests and bug reports. ProblemText.cpp gives
 // the syntax. One text may hold a problem and then its plan.
 #ifndef DLHYBRID_ALLOCATOR_TEXTFORM_H
 #define DLHYBRID_ALLOCATOR_TEXTFORM_H

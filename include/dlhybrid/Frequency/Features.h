@@ -1,6 +1,10 @@
-// What a predictor sees of a branch and of its edges. docs/frequencies.md says
-// what the groups mean. New features go at the end; a change of meaning needs a
-// new version of BranchSchema.
+// What a predictor sees of a branch and of its edges. It meets the branches in
+// reverse post order, and forgets after every 16. The softmax of the edges'
+// scores is the prediction. A flag is 0 or 1, and a count is about its
+// logarithm, scaled to be near 1.
+//
+// New features go at the end; a change of meaning needs a new version of
+// BranchSchema.
 #ifndef DLHYBRID_FREQUENCY_FEATURES_H
 #define DLHYBRID_FREQUENCY_FEATURES_H
 

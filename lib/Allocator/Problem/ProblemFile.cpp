@@ -1,3 +1,8 @@
+// A dump is the magic, a version (32 bits), the length of the rest (64), both
+// little-endian, and then fields by rising tag: each is its tag, its length in
+// bytes and its content. Every number in those is an unsigned LEB128, and a
+// float is its bits. A list is its length and its items; an array has no
+// length. forEachField and Layout give the fields and their order.
 #include "dlhybrid/Allocator/ProblemFile.h"
 
 #include "dlhybrid/Allocator/TextForm.h"

@@ -1,3 +1,37 @@
+// The text form. A line is a keyword and then words in any order, and # starts
+// a comment. Words in brackets are optional, and show their defaults. A record
+// may also state its own number, as c0, b0 or v0.
+//
+//   problem    [version=1 name= target= size shrink-wrap free-frame
+//              copy-bytes=4 slot-bytes=4 remat-bytes=4]
+//   bank       lanes=NAMES [callee-saved=MASK]
+//   frame      [code= one-slot= more-slots=], each an Expense and by default
+//              the one before; a line for each number of saves in the last bank
+//   fixed      lane= live=SPAN [copy-of=], in the last bank
+//   class      [bank=0 colors=MASKS clobbered=MASKS no-copy no-spill
+//              access-weight=1]; by default each lane is a color
+//   lane-map   lanes=NUMBERS
+//   block      entry= exit= [abnormal-exit= next= dominator= frequency=1
+//              loop-depth=0 instructions= abnormal needs-frame]
+//   clobber    at=POINT [kind=0]
+//   stack-ban  over=SPAN
+//   value      live=SPANS [class=c0 remat=compute|load remat-instructions=1]
+//   read, write, update
+//              at= [allowed=MASK fold= early lives-on|no-lives-on], an operand
+//              of the last value
+//   copy       to= from=, each lane3, or v2.0 for a value's first operand
+//
+// A plan may follow, which PlanText.cpp reads:
+//
+//   plan       [version=1 total= prologue=]
+//   value      operands=PLACES, for each value in turn
+//   stay       live=SPAN in=PLACE, of the last value
+//   move       before= value= from=PLACE to=PLACE
+//
+// A POINT is 3r or 3w, a SPAN 1w-5r with both ends, a MASK 0-3+8 or none, and a
+// PLACE memory, rax, q0+q1 or a color's number. Commas separate a list's items,
+// and a name escapes odd bytes, as in a%20b.
+//
 // Each describe() lists a record's fields once, for printing and for parsing.
 // To extend the form, add a field with a default.
 #include "Problem/TextRecords.h"

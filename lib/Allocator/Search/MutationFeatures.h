@@ -1,5 +1,11 @@
-// What a guide sees of the search. docs/features.md defines each feature. A new
-// one goes last, and a change of meaning needs a new version of GuideSchema.
+// What a guide sees of the search. A new feature goes last and raises
+// GuideSchema's count; only a change of meaning needs a new version.
+//
+// A piece's blame is the price of the moves that its place makes necessary. A
+// value's regret is its cost, less what it would cost alone. The zone is the
+// pieces that would change register. A register is free if nothing holds it and
+// it costs no further save. Counts go through compress(), and what does not
+// apply is 0.
 #ifndef DLHYBRID_LIB_ALLOCATOR_SEARCH_MUTATIONFEATURES_H
 #define DLHYBRID_LIB_ALLOCATOR_SEARCH_MUTATIONFEATURES_H
 
@@ -10,7 +16,9 @@
 namespace dlhybrid {
 
 /// The spot to mend, its value and its zone. Prices are relative to the stake,
-/// which is about what a mutation could gain.
+/// which is about what a mutation could gain: the regret for a split, one save
+/// for saving fewer, the bank's regrets for saving more, and else the piece's
+/// blame, up to the regret.
 namespace SpotFeature {
 enum : unsigned {
   IsSplit,
@@ -18,54 +26,87 @@ enum : unsigned {
   IsSaveMore,
   IsSpill,
   IsCopy,
+  /// A spill or a copy takes two steps. This first one asks whether to look for
+  /// its zone and registers, which is work too.
   IsLook,
+  /// Against what 1,024 steps of work must gain at this effort.
   Stake,
+  /// The step just before was a mutation that gained.
   LastGained,
+  /// The failed mutations since a gain.
   Failures,
+  /// The price of saving one more register; and what one fewer gains.
   NextSave,
   LastSave,
+  /// The bank's unused callee-saved lanes.
   UnsavedLanes,
+  /// For saving fewer, what two fewer gain; for saving more, the stake.
   Regret,
   ValueCost,
+  /// The price of keeping the value in memory throughout.
   SpillPrice,
   ValuePieces,
+  /// Its failed mutations since its last gain; and its offers that led to none.
   ValueFailures,
   ValuePasses,
   IsRematerializable,
+  /// The earlier looks at this piece. An odd number widens the zone.
   Attempt,
   IsOddAttempt,
   IsInMemory,
   ZoneBlame,
+  /// The price of a copy where the zone is hottest.
   ZoneWeight,
   ZonePieces,
+  /// The points in its pieces' first spans.
   ZoneLength,
   CrossesClobber,
+  /// The shares of its pieces that are in memory; and that have no free
+  /// register.
   MemoryShare,
   FullShare,
+  /// The registers that are free, or its own, in all its pieces.
   FreeColors,
+  /// The blame of its pieces in memory that have a free register; and of those
+  /// whose copy a free register would remove.
   NeedlessSpills,
   NeedlessCopies,
   Count
 };
 } // namespace SpotFeature
 
-/// The register that a mutation clears, and the pieces that it pushes out.
+/// The register that a mutation clears, and the holders that it pushes out.
+/// A holder is stuck if it has no free register. For saving more, Loss is the
+/// price of two more saves, Holders counts the costly values, and Size,
+/// HolderCallWeight and HolderCosts describe the eight costliest.
 namespace MutationFeature {
 enum : unsigned {
+  /// It is to make no mutation.
   IsPass,
+  /// About what the holders would lose.
   Loss,
+  /// Their values; and those with another register to go to.
   Holders,
   MovableHolders,
+  /// About the pieces to place again.
   Size,
   IsCalleeSaved,
+  /// The copies that it removes; that stay removed only if another value
+  /// follows; and that it adds.
   CopiesWon,
   CopiesAtRisk,
   CopiesLost,
+  /// A copy on each link from the zone to a piece in that register.
   BorderWeight,
+  /// The dearest spill of a stuck holder; and a copy at the hottest stuck
+  /// operand.
   StuckGapLoss,
   StuckOperandWeight,
+  /// The copies that the holders now remove; and a copy at each one that
+  /// crosses a call.
   HolderCopies,
   HolderCallWeight,
+  /// The cost of their values; and of keeping those in memory throughout.
   HolderCosts,
   HolderSpillPrices,
   Count
