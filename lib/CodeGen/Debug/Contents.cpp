@@ -65,7 +65,11 @@ SmallVector<Place, 4> Contents::holdersOf(Number Value) const {
   return Holders;
 }
 
-bool Contents::isInHand(const Binding &Bound) const {
+bool Contents::isInHand(const Binding &Bound, const Description &Hint) const {
+  if (Bound.Values.size() == 1 && Hint.Inputs.size() == 1 &&
+      Hint.Inputs[0].Origin.Kind != Place::AtEntry &&
+      holds(Hint.Inputs[0].Origin, Bound.Values[0]))
+    return true;
   return all_of(Bound.Values, [&](Number Value) {
     return !Value || any_of(holdersOf(Value), [](Place Where) {
       return Where.Kind != Place::AtEntry;
@@ -76,13 +80,13 @@ bool Contents::isInHand(const Binding &Bound) const {
 void Contents::bind(const Variables::Statement &Said) {
   auto Old = findBinding(Bindings, Said.Id);
   bool IsBound = Old != Bindings.end() && Old->Id == Said.Id;
-  if (!Said.IsAssignment && IsBound && isInHand(*Old))
+  if (!Said.IsAssignment && IsBound && isInHand(*Old, *Said.Says))
     return;
   if (!Said.Says) {
     if (IsBound)
       Bindings.erase(Old);
   } else {
-    Binding New{Said.Id, Said.Says, {}};
+    Binding New{Said.Id, Said.Says, {}, Time};
     for (const Description::Input &Each : Said.Says->Inputs)
       New.Values.push_back(
           Each.Kind == Description::Input::Value ? numberAt(Each.Origin) : 0);
@@ -104,18 +108,38 @@ void Contents::execute(const MachineInstr &MI) {
       if (Bytes <= std::min(To.Bytes, From.Bytes))
         Moved.emplace_back(Machine->narrow(To, Bytes),
                            numberAt(Machine->narrow(From, Bytes)));
-  auto Stores = Machine->storesOf(MI);
-  for (auto [Start, End] : Stores)
+  auto Destroy = [&](Place From, Place To) {
+    auto Begin = findFact(Facts, From), End = findFact(Facts, To);
+    Facts.erase(std::remove_if(Begin, End,
+                               [&](const Fact &Each) {
+                                 if (!Machine->destroys(MI, Each.first))
+                                   return false;
+                                 noteMove(Each.second);
+                                 return true;
+                               }),
+                End);
+  };
+  Destroy({Place::InRegister, 0, 0}, {Place::InSlot, 0, INT32_MIN});
+  for (auto [Start, End] : Machine->storesOf(MI)) {
     if (const Places::Object *Slot = Machine->slotAt(Start))
       Intact.set(Slot - Machine->Slots.data());
-  erase_if(Facts, [&](const Fact &Each) {
-    return (Each.first.Kind == Place::InRegister || !Stores.empty()) &&
-           Machine->destroys(MI, Each.first);
-  });
+    auto At = [](int64_t Offset) {
+      return Place{Place::InSlot, 0,
+                   static_cast<int32_t>(
+                       std::clamp<int64_t>(Offset, INT32_MIN, INT32_MAX))};
+    };
+    Destroy(At(Start - Place::MostBytes), At(End));
+  }
   for (auto [Where, Value] : Moved) {
     numberAt(Where);
     findFact(Facts, Where)->second = Value;
+    noteMove(Value);
   }
+}
+
+void Contents::noteMove(Number Value) {
+  MovedAt.resize(Last + 1);
+  MovedAt[Value] = Time;
 }
 
 void Contents::step(const MachineInstr &MI) {
@@ -184,6 +208,7 @@ bool Contents::meet(const Contents &Other,
   Bindings = std::move(SharedBindings);
   Intact &= Other.Intact;
   Last = Pairs.size();
+  MovedAt.clear();
   dropUnheld();
   return Measure() != Before;
 }

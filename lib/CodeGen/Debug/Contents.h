@@ -17,6 +17,7 @@ public:
     const Description *Says;
     /// For each input.
     llvm::SmallVector<Number, 2> Values;
+    unsigned BoundAt = 0;
   };
 
   /// What holds when the function is called.
@@ -35,6 +36,16 @@ public:
   bool holds(Place Where, Number Value) const;
   llvm::SmallVector<Place, 4> holdersOf(Number Value) const;
 
+  /// Whether it is new, or a place has got or lost one of its values, since the
+  /// last call of settle().
+  bool hasChanged(const Binding &Bound) const {
+    return Bound.BoundAt == Time ||
+           llvm::any_of(Bound.Values, [&](Number Value) {
+             return Value < MovedAt.size() && MovedAt[Value] == Time;
+           });
+  }
+  void settle() { ++Time; }
+
   /// In the order of their ids.
   std::vector<Binding> Bindings;
 
@@ -43,7 +54,8 @@ private:
 
   Number numberAt(Place Where);
   bool isIntact(Place Where) const;
-  bool isInHand(const Binding &Bound) const;
+  bool isInHand(const Binding &Bound, const Description &Hint) const;
+  void noteMove(Number Value);
   void bind(const Variables::Statement &Said);
   void execute(const llvm::MachineInstr &MI);
   void dropUnheld();
@@ -55,6 +67,9 @@ private:
   /// The slots that have been written, and have been in the frame ever since.
   llvm::BitVector Intact;
   Number Last = 0;
+  unsigned Time = 1;
+  /// For each value.
+  std::vector<unsigned> MovedAt;
 };
 
 } // namespace dlhybrid

@@ -165,8 +165,10 @@ void Follower::write(const Variables &Known) {
     bool IsAmongTerminators = false;
     for (MachineInstr &MI : MBB.instrs()) {
       if (!MI.isMetaInstruction() && !MI.isBundledWithPred() &&
-          &MI != Reserved && !IsAmongTerminators)
+          &MI != Reserved && !IsAmongTerminators) {
         Writer.writeBefore(MI, *Now);
+        Now->settle();
+      }
       IsAmongTerminators |= MI.isTerminator();
       step(MI, *Now);
     }

@@ -63,6 +63,11 @@ struct Pins : ImmutablePass {
   static inline char ID = 0;
   Pins() : ImmutablePass(ID) {}
 
+  unsigned rankOf(const MachineInstr *MI) const {
+    auto Found = Of.find(MI);
+    return Found == Of.end() ? 0 : Found->second.Rank;
+  }
+
   DenseMap<const MachineInstr *, Pin> Of;
 };
 
@@ -95,9 +100,9 @@ unsigned afterEarlierStores(const MachineInstr &MI, const Pins &Before,
   std::optional<Description> Says = Description::read(MI, Machine);
   if (!Says || !Says->dereferences())
     return 0;
-  unsigned Rank = Before.Of.lookup(&MI).Rank;
+  unsigned Rank = Before.rankOf(&MI);
   auto Store = find_if(reverse(Now.Code), [&](const MachineInstr *Each) {
-    unsigned Other = Each->mayStore() ? Before.Of.lookup(Each).Rank : 0;
+    unsigned Other = Each->mayStore() ? Before.rankOf(Each) : 0;
     return Other && Other < Rank;
   });
   return Now.Code.rend() - Store;
@@ -106,7 +111,7 @@ unsigned afterEarlierStores(const MachineInstr &MI, const Pins &Before,
 void putBack(MachineBasicBlock &MBB, Pins &Before, const Places &Machine) {
   Writes Now(MBB, Machine);
   stable_sort(Now.DebugValues, [&](const auto &A, const auto &B) {
-    return Before.Of.lookup(A.first).Rank < Before.Of.lookup(B.first).Rank;
+    return Before.rankOf(A.first) < Before.rankOf(B.first);
   });
   // A variable's assignments keep their order.
   DenseMap<DebugVariableAggregate, SmallVector<unsigned, 4>> Assignments;

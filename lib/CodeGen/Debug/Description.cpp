@@ -73,8 +73,9 @@ Description::Input readInput(const MachineOperand &MO, Steps &Rest,
   const Places::Object *Near = Machine.objectNear(MO.getReg(), FromBase);
   int64_t Offset = Near->Offset + FromBase - Near->FromBase;
   int64_t Room = Near->Offset + Near->Bytes - Offset;
-  if (!Near->IsSlot || Offset < Near->Offset || Room <= 0 || Room > 64 ||
-      Rest.empty() || (Rest[0] != DW_OP_deref && Rest[0] != DW_OP_deref_size))
+  if (!Near->IsSlot || Offset < Near->Offset || Room <= 0 ||
+      Room > Place::MostBytes || Rest.empty() ||
+      (Rest[0] != DW_OP_deref && Rest[0] != DW_OP_deref_size))
     return {Input::Address, {}, Near, Offset};
   bool IsSized = Rest[0] == DW_OP_deref_size;
   uint64_t Loaded = std::min<uint64_t>(Room, IsSized ? Rest[1] : PointerBytes);

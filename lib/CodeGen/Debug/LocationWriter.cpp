@@ -1,7 +1,19 @@
 #include "Debug/LocationWriter.h"
 
+#include "llvm/CodeGen/MachineRegisterInfo.h"
+
 using namespace dlhybrid;
 using namespace llvm;
+
+static bool mayChangeFrame(const MachineInstr &MI) {
+  const MachineRegisterInfo &MRI = MI.getMF()->getRegInfo();
+  return MI.getFlag(MachineInstr::FrameSetup) ||
+         MI.getFlag(MachineInstr::FrameDestroy) ||
+         any_of(MI.all_defs(), [&](const MachineOperand &MO) {
+           return MO.getReg() && MRI.isReserved(MO.getReg()) &&
+                  !MRI.isConstantPhysReg(MO.getReg());
+         });
+}
 
 LocationWriter::LocationWriter(MachineFunction &MF, const Places &Machine,
                                const Variables &Known, const FrameView &Frame)
@@ -95,22 +107,29 @@ MachineInstr *LocationWriter::update(const Contents::Binding &Bound,
                          Base->first, MF.getSubtarget().getRegisterInfo()));
   }
   Old.IsWanted = true;
-  if (!HasEnded && Old.Says->hasSameFormula(Says) && equal(Old.Found, Found))
+  bool IsSame =
+      Old.Says && Old.Says->hasSameFormula(Says) && equal(Old.Found, Found);
+  if (IsSame && !HasEnded)
     return nullptr;
   if (!std::exchange(Old.IsOpen, true))
     Open.push_back(Bound.Id);
   Old.Says = &Says;
   Old.Found.assign(Found);
-  return Says.write(MF, Found);
+  return Old.Written =
+             IsSame ? MF.CloneMachineInstr(Old.Written) : Says.write(MF, Found);
 }
 
 void LocationWriter::writeBefore(MachineInstr &MI, const Contents &Now) {
   IsInCall = MI.isCall() && &MI != FirstStatement;
+  bool MayMoveAll = !Previous || MI.isCall() || Previous->isCall() ||
+                    mayChangeFrame(*Previous);
   SmallVector<MachineInstr *> Starts;
   for (const Contents::Binding &Each :
        concat<const Contents::Binding>(Residents, Now.Bindings))
-    if (InLayout[Each.Id].First <= BlockIndex &&
-        BlockIndex <= InLayout[Each.Id].Last)
+    if (!MayMoveAll && !Now.hasChanged(Each))
+      ByVariable[Each.Id].IsWanted = ByVariable[Each.Id].IsOpen;
+    else if (InLayout[Each.Id].First <= BlockIndex &&
+             BlockIndex <= InLayout[Each.Id].Last)
       if (MachineInstr *Start = update(Each, MI, Now))
         Starts.push_back(Start);
   // The ends come first, since they also end the fragments that they overlap.

@@ -24,6 +24,7 @@ private:
     /// For each input that is a value. A debugger's list is shorter if they
     /// stay, so they outlive the block.
     llvm::SmallVector<Place, 1> Holders;
+    llvm::MachineInstr *Written = nullptr;
     bool IsOpen = false, IsWanted = false;
   };
 

@@ -12,8 +12,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr unsigned WidestPlace = 64;
-
 /// The destination and the source. AArch64's hook knows no move of a vector
 /// register.
 std::optional<std::pair<Register, Register>> findCopy(const MachineInstr &MI) {
@@ -106,7 +104,7 @@ unsigned Places::bytesOf(MCRegister Reg) const {
 }
 
 Place Places::inRegister(MCRegister Reg, unsigned Bytes) const {
-  if (!Bytes || Bytes > WidestPlace)
+  if (!Bytes || Bytes > Place::MostBytes)
     return {Place::InRegister, 0, static_cast<int32_t>(Reg.id())};
   auto [Known, IsNew] = LowParts.try_emplace({Reg.id(), Bytes}, Reg.id());
   if (IsNew)
@@ -158,7 +156,7 @@ std::optional<Place> Places::accessed(const MachineMemOperand &Access) const {
   int64_t Offset = MF.getFrameInfo().getObjectOffset(Source->getFrameIndex()) +
                    Access.getOffset();
   uint64_t Bytes = Access.getSize().getValue().getFixedValue();
-  if (!slotAt(Offset) || Bytes > WidestPlace)
+  if (!slotAt(Offset) || Bytes > Place::MostBytes)
     return std::nullopt;
   return Place{Place::InSlot, static_cast<uint8_t>(Bytes),
                static_cast<int32_t>(Offset)};

@@ -17,6 +17,8 @@ struct Place {
   /// The smallest register that has those bytes, or an offset in the frame.
   int32_t Id;
 
+  static constexpr unsigned MostBytes = 64;
+
   auto key() const { return std::tuple(Kind, Id, Bytes); }
   bool operator==(const Place &Other) const { return key() == Other.key(); }
   bool operator<(const Place &Other) const { return key() < Other.key(); }
