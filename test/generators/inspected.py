@@ -91,8 +91,11 @@ class Function:
         if kind == "either":
             return [f"if ({self.read()} & 4) {{", *self.block(2, depth + 1), "} else {",
                     *self.block(1, depth + 1), "}"]
-        return [{"declare": self.declaration, "assign": self.assignment, "call": self.call,
-                 "store": lambda: f"sink = {self.expression()};"}[kind]()]
+        if kind == "store":
+            return [f"sink = {self.expression()};"]
+        if kind == "assign":
+            return [self.assignment()]
+        return [self.declaration() if kind == "declare" else self.call()]
 
     def definition(self) -> list[str]:
         parameters = ", ".join(f"{kind} {name}" for name, kind in self.types.items())

@@ -31,7 +31,8 @@ class Builds:
         if is_stale(runtime, RUNTIME):
             run(llvm_tool("clang"), self.target.clang_flag, "-O2", "-c", RUNTIME, "-o", runtime)
         run(llvm_tool("clang"), self.target.clang_flag, "-fuse-ld=lld", "-static",
-            f"-Wl,--image-base={IMAGE_BASE:#x},--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free",
+            f"-Wl,--image-base={IMAGE_BASE:#x}",
+            *(f"-Wl,--wrap={name}" for name in ("malloc", "calloc", "realloc", "free")),
             obj, runtime, "-lm", "-o", obj.with_suffix(""))
         return obj.with_suffix("")
 
@@ -46,8 +47,8 @@ class Builds:
         source, bitcode = self.folder / "ticking.ll", self.folder / "optimised.bc"
         update_file(source, ticks.for_optimiser(self.module).encode())
         if is_stale(bitcode, source):
-            run(llvm_tool("clang"), self.target.clang_flag, "-O2", "-g", "-fPIC", "-emit-llvm", "-c",
-                source, "-o", bitcode)
+            run(llvm_tool("clang"), self.target.clang_flag, "-O2", "-g", "-fPIC", "-emit-llvm",
+                "-c", source, "-o", bitcode)
         obj = self.folder / f"{name}.o"
         if allocator or is_stale(obj, bitcode):
             # qemu is slow on a page with a breakpoint, so each function gets its own.

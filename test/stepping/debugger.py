@@ -53,7 +53,8 @@ def run_gdb(target: Target, executable: Path, task: dict[str, object]) -> bytes:
         run("env", f"STEPPING_TASK={folder / 'task.json'}", "gdb-multiarch", "-batch", "-nx",
             "-iex", "set auto-load off", "-ex", f"python exec(open({str(SCRIPT)!r}).read())",
             executable)
-        return output.read_bytes()
+        stops = output.read_bytes()
+    return stops
 
 
 def find_stops(target: Target, executable: Path, **task: object) -> list[Stop]:

@@ -101,15 +101,28 @@ def clock() -> int:
     return int.from_bytes(gdb.selected_inferior().read_memory(clock_address, 4), "little")
 
 
+def leave_library(frame: Any) -> bool:
+    """Runs a function that has just been entered. `finish` would trust the unwind tables."""
+    if "aarch64" in frame.architecture().name():
+        back = int(frame.read_register("x30"))
+    else:
+        back = int(gdb.parse_and_eval("*(long *)$sp"))
+    if not gdb.current_progspace().find_pc_line(back).symtab:
+        # The program has returned to the library.
+        return resume("continue")
+    trap = gdb.Breakpoint(f"*{back}", internal=True)
+    is_running = resume("continue")
+    trap.delete()
+    return is_running
+
+
 def step_instruction() -> bool:
-    """Passes over code without debug information, and over gdb's steps into inlined calls."""
+    """gdb enters an inlined call without moving."""
     start = gdb.newest_frame().pc()
     while resume("stepi"):
         frame = gdb.newest_frame()
-        while not frame.function():
-            if not frame.older() or not resume("finish"):
-                return False
-            frame = gdb.newest_frame()
+        if not frame.function():
+            return leave_library(frame)
         if frame.pc() != start:
             return True
     return False
@@ -141,11 +154,13 @@ def visit_ticks() -> Iterator[dict[str, Any]]:
         gdb.selected_inferior().write_memory(wanted, now.to_bytes(4, "little"))
         if not resume("continue"):
             return
-        yield {"tick": now, "pc": 0, "frames": read_frames(gdb.newest_frame().older().older(), 4, 12)}
+        caller = gdb.newest_frame().older().older()
+        yield {"tick": now, "pc": caller.pc(), "frames": read_frames(caller, 4, 12)}
 
 
 for setting in ("breakpoint always-inserted on", "trust-readonly-sections on",
-                "suppress-cli-notifications on", "startup-with-shell off", "displaced-stepping off"):
+                "suppress-cli-notifications on", "startup-with-shell off",
+                "displaced-stepping off"):
     gdb.execute(f"set {setting}")
 gdb.execute(task["start"], to_string=True)
 clock_address = int(gdb.parse_and_eval("(long)&ticks"))
