@@ -68,6 +68,26 @@ bool hasLine(const MachineInstr &MI) {
          MI.getDebugLoc().getLine();
 }
 
+/// `break FUNCTION` stops at the first statement, and a backtrace reads a
+/// caller's variables at its call. One place cannot serve both: the arguments'
+/// registers are right for the first and wrong for the second. So a statement
+/// that is only a call begins one instruction earlier.
+void beginBeforeFirstCall(MachineBasicBlock &Entry) {
+  MachineInstr *Previous = nullptr;
+  for (MachineInstr &MI : Entry) {
+    if (hasLine(MI) && !MI.getFlag(MachineInstr::FrameSetup)) {
+      if (MI.isCall() && !MI.isReturn() && Previous &&
+          Previous->memoperands_empty() && !Previous->isCall()) {
+        Previous->clearFlag(MachineInstr::FrameSetup);
+        Previous->setDebugLoc(MI.getDebugLoc());
+      }
+      return;
+    }
+    if (!MI.isMetaInstruction())
+      Previous = &MI;
+  }
+}
+
 class Follower {
 public:
   explicit Follower(MachineFunction &MF)
@@ -75,8 +95,9 @@ public:
 
   void rewriteLocations() {
     describeArgumentsFirst(MF.front(), Machine);
-    Variables Known(MF, Machine, /*TakeResidents=*/Frame.isFollowed());
+    Variables Known(MF, Machine, /*TakeResidents=*/Frame.changesAddresses());
     solve(Known);
+    beginBeforeFirstCall(MF.front());
     write(Known);
     dropWrongCallSiteValues(MF, Machine, Frame);
   }

@@ -13,7 +13,33 @@ static std::optional<FrameStates> tryToFollow(const MachineFunction &MF) {
   return expectedToOptional(FrameStates::follow(MF));
 }
 
+static const MachineInstr *findLast(const MachineBasicBlock &MBB,
+                                    MachineInstr::MIFlag Flag) {
+  for (const MachineInstr &MI : reverse(MBB.instrs()))
+    if (MI.getFlag(Flag) && !MI.isMetaInstruction())
+      return &MI;
+  return nullptr;
+}
+
+void FrameView::findBlocksOutsideFrame(const MachineFunction &MF) {
+  if (!MF.getFrameInfo().getStackSize())
+    return;
+  SmallVector<const MachineBasicBlock *> Pending{&MF.front()};
+  for (const MachineBasicBlock &MBB : MF)
+    if (findLast(MBB, MachineInstr::FrameDestroy))
+      append_range(Pending, MBB.successors());
+  while (!Pending.empty()) {
+    const MachineBasicBlock &MBB = *Pending.pop_back_val();
+    if (StartsOutside.insert(&MBB).second &&
+        !findLast(MBB, MachineInstr::FrameSetup))
+      append_range(Pending, MBB.successors());
+  }
+  IsShrinkWrapped = StartsOutside.size() > 1;
+}
+
 FrameView::FrameView(const MachineFunction &MF) : States(tryToFollow(MF)) {
+  if (!States)
+    findBlocksOutsideFrame(MF);
   if (!States ||
       MF.getSubtarget().getFrameLowering()->getDwarfFrameBase(MF).Kind !=
           TargetFrameLowering::DwarfFrameBase::CFA)
@@ -33,19 +59,15 @@ void FrameView::enter(const MachineBasicBlock &MBB) {
     Now = States->onEntry(MBB).value_or(States->AtEntry);
     return;
   }
-  PrologueEnd = nullptr;
-  IsInEpilogue = false;
-  for (const MachineInstr &MI : MBB.instrs())
-    if (MI.getFlag(MachineInstr::FrameSetup) && !MI.isMetaInstruction())
-      PrologueEnd = &MI;
+  PrologueEnd = findLast(MBB, MachineInstr::FrameSetup);
+  IsOutside = PrologueEnd || StartsOutside.contains(&MBB);
 }
 
 void FrameView::step(const MachineInstr &MI) {
   if (States)
     States->step(MI, Now);
-  if (&MI == PrologueEnd)
-    PrologueEnd = nullptr;
-  IsInEpilogue |=
+  IsOutside &= &MI != PrologueEnd;
+  IsOutside |=
       MI.getFlag(MachineInstr::FrameDestroy) && !MI.isMetaInstruction();
 }
 
@@ -61,7 +83,7 @@ FrameView::addressOf(const Places::Object &Near, int64_t Offset) const {
     return {{States->FramePointer, Offset + *Now.FrameDepth}};
   if (States)
     return {{States->StackPointer, Offset + Now.StackDepth}};
-  if (PrologueEnd || IsInEpilogue)
+  if (IsOutside)
     return std::nullopt;
   return {{Near.Base, Offset - Near.Offset + Near.FromBase}};
 }

@@ -12,9 +12,8 @@ class FrameView {
 public:
   explicit FrameView(const llvm::MachineFunction &MF);
 
-  /// It is not for a frame of varying size, say. LLVM has placed such a frame,
-  /// and its own addresses hold between the prologue and the epilogue.
-  bool isFollowed() const { return States.has_value(); }
+  /// Whether LLVM's one address for a local will not do.
+  bool changesAddresses() const { return States || IsShrinkWrapped; }
 
   void enter(const llvm::MachineBasicBlock &MBB);
   void step(const llvm::MachineInstr &MI);
@@ -34,11 +33,17 @@ public:
   bool everMisreadsBase() const { return !OffBase.empty(); }
 
 private:
+  void findBlocksOutsideFrame(const llvm::MachineFunction &MF);
+
+  /// Nothing for a frame of varying size, say. LLVM has placed such a frame,
+  /// and its own addresses hold between the prologue and the epilogue.
   std::optional<FrameStates> States;
+  llvm::DenseSet<const llvm::MachineBasicBlock *> StartsOutside;
+  bool IsShrinkWrapped = false;
   llvm::DenseSet<const llvm::MachineInstr *> OffBase;
   FrameState Now;
   const llvm::MachineInstr *PrologueEnd = nullptr;
-  bool IsInEpilogue = false;
+  bool IsOutside = false;
 };
 
 } // namespace dlhybrid

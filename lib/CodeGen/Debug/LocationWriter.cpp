@@ -120,7 +120,7 @@ MachineInstr *LocationWriter::update(const Contents::Binding &Bound,
 }
 
 void LocationWriter::writeBefore(MachineInstr &MI, const Contents &Now) {
-  IsInCall = MI.isCall() && &MI != FirstStatement;
+  IsInCall = MI.isCall() && !(&MI == FirstStatement && MI.isReturn());
   bool MayMoveAll = !Previous || MI.isCall() || Previous->isCall() ||
                     mayChangeFrame(*Previous);
   SmallVector<MachineInstr *> Starts;

@@ -5,6 +5,7 @@
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
+#include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace dlhybrid;
@@ -207,8 +208,11 @@ Places::storesOf(const MachineInstr &MI) const {
   auto IsBase = [&](const MachineOperand &MO) {
     return objectNear(MO.getReg(), 0);
   };
+  Register Stack = MF.getSubtarget()
+                       .getTargetLowering()
+                       ->getStackPointerRegisterToSaveRestore();
   if (MI.memoperands_empty() && !MI.isCall() && !MI.isInlineAsm() &&
-      any_of(MI.all_uses(), IsBase) && none_of(MI.all_defs(), IsBase))
+      any_of(MI.all_uses(), IsBase) && !MI.definesRegister(Stack, &TRI))
     Written.emplace_back(INT32_MIN, INT32_MAX);
   return Written;
 }

@@ -51,17 +51,25 @@ VariableId Variables::idOf(const DILocalVariable *Source,
 }
 
 void Variables::takeResidents(MachineFunction &MF, const Places &Machine) {
+  // Unrolling declares a variable once for each turn. Null if those disagree.
+  DenseMap<VariableId, const Places::Object *> HomeOf;
   erase_if(MF.getVariableDbgInfo(), [&](const auto &Info) {
     const Places::Object *Home = Info.Var && Info.inStackSlot()
                                      ? Machine.objectOf(Info.getStackSlot())
                                      : nullptr;
-    if (Home)
+    if (!Home)
+      return false;
+    VariableId Id = idOf(Info.Var, Info.Expr, Info.Loc);
+    auto [Known, IsNew] = HomeOf.try_emplace(Id, Home);
+    if (IsNew)
       Residents.push_back(
-          {idOf(Info.Var, Info.Expr, Info.Loc),
-           &Descriptions.emplace_back(Description::ofResident(Info, *Home)),
+          {Id, &Descriptions.emplace_back(Description::ofResident(Info, *Home)),
            true});
-    return Home;
+    else if (Known->second != Home)
+      Known->second = nullptr;
+    return true;
   });
+  erase_if(Residents, [&](const Statement &Each) { return !HomeOf[Each.Id]; });
 }
 
 const Description *Variables::describe(const MachineInstr &MI, VariableId Id,
