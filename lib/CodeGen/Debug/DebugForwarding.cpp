@@ -3,7 +3,6 @@
 // after a copy that is its register's only use is given the copy's result.
 #include "Debug/DebugValues.h"
 
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace dlhybrid;
@@ -32,14 +31,9 @@ void forwardThroughCopies(MachineBasicBlock &Block) {
   }
 }
 
-struct DebugForwarding : MachineFunctionPass {
+struct DebugForwarding : DebugPass {
   static inline char ID = 0;
-  DebugForwarding() : MachineFunctionPass(ID) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
+  DebugForwarding() : DebugPass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     if (!usesDebugValues(MF) || !MF.getRegInfo().isSSA())

@@ -7,7 +7,6 @@
 #include "Debug/LocationWriter.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -17,11 +16,10 @@ using namespace llvm;
 namespace {
 
 bool describesVariables(const MachineFunction &MF) {
-  const DISubprogram *Source = MF.getFunction().getSubprogram();
-  return Source &&
-         Source->getUnit()->getEmissionKind() == DICompileUnit::FullDebug &&
-         isServed(MF.getFunction()) && !MF.empty() &&
-         !MF.getProperties().hasFailedRegAlloc() &&
+  return hasDebugInfo(MF) &&
+         MF.getFunction().getSubprogram()->getUnit()->getEmissionKind() ==
+             DICompileUnit::FullDebug &&
+         !MF.empty() && !MF.getProperties().hasFailedRegAlloc() &&
          !MF.getTarget().getMCAsmInfo()->usesWindowsCFI();
 }
 
@@ -197,15 +195,6 @@ void Follower::write(const Variables &Known) {
   for (MachineInstr *MI : Old)
     MI->eraseFromBundle();
 }
-
-struct DebugPass : MachineFunctionPass {
-  using MachineFunctionPass::MachineFunctionPass;
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
-};
 
 struct MarkAssignments : DebugPass {
   static inline char ID = 0;

@@ -5,7 +5,6 @@
 #include "Debug/DebugValues.h"
 #include "Debug/Description.h"
 
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace dlhybrid;
@@ -142,13 +141,12 @@ void putBack(MachineBasicBlock &MBB, Pins &Before, const Places &Machine) {
                MI->removeFromParent());
 }
 
-struct PinPass : MachineFunctionPass {
-  using MachineFunctionPass::MachineFunctionPass;
+struct PinPass : DebugPass {
+  using DebugPass::DebugPass;
 
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
     Usage.addRequired<Pins>();
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
+    DebugPass::getAnalysisUsage(Usage);
   }
 };
 

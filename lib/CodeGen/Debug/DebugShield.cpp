@@ -3,7 +3,6 @@
 // them out of the places that matter.
 #include "Debug/DebugValues.h"
 
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace dlhybrid;
@@ -62,14 +61,9 @@ void skipRegisterBeforeSpill(MachineInstr &Store) {
   }
 }
 
-struct DebugShield : MachineFunctionPass {
+struct DebugShield : DebugPass {
   static inline char ID = 0;
-  DebugShield() : MachineFunctionPass(ID) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
+  DebugShield() : DebugPass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     if (!usesDebugValues(MF))

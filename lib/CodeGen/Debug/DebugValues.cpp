@@ -10,6 +10,8 @@ using namespace llvm;
 
 void dlhybrid::addDebugValuePasses(TargetPassConfig &Config) {
   Config.insertPass(&DetectDeadLanesID, &DebugForwardingID);
+  Config.insertPass(&RenameIndependentSubregsID, &NumberAssignmentsID);
+  Config.insertPass(&MachineSchedulerID, &OrderAssignmentsID);
 
   Config.insertPass(&ExpandPostRAPseudosID, &DebugShieldID);
   if (const PassInfo *Expansion = PassRegistry::getPassRegistry()->getPassInfo(

@@ -5,19 +5,34 @@
 #include "dlhybrid/CodeGen/Served.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
+#include "llvm/CodeGen/MachineFunctionPass.h"
 
 namespace dlhybrid {
+
+inline bool hasDebugInfo(const llvm::MachineFunction &MF) {
+  return MF.getFunction().getSubprogram() && isServed(MF.getFunction());
+}
 
 /// Whether variables are tied to registers. On x86-64 they are tied to
 /// instructions, and LLVM follows those values through any allocation.
 inline bool usesDebugValues(const llvm::MachineFunction &MF) {
-  const llvm::Function &F = MF.getFunction();
-  return F.getSubprogram() && !MF.useDebugInstrRef() && isServed(F);
+  return hasDebugInfo(MF) && !MF.useDebugInstrRef();
 }
 
+/// Edits nothing but debug information.
+struct DebugPass : llvm::MachineFunctionPass {
+  using MachineFunctionPass::MachineFunctionPass;
+
+  void getAnalysisUsage(llvm::AnalysisUsage &Usage) const override {
+    Usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+};
+
 /// In the order in which they run.
-extern char &DebugForwardingID, &DebugShieldID, &PinDebugValuesID,
-    &PutBackDebugValuesID, &MarkAssignmentsID, &DebugLocationsID;
+extern char &DebugForwardingID, &NumberAssignmentsID, &OrderAssignmentsID,
+    &DebugShieldID, &PinDebugValuesID, &PutBackDebugValuesID,
+    &MarkAssignmentsID, &DebugLocationsID;
 
 } // namespace dlhybrid
 

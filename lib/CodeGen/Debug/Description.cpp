@@ -85,6 +85,25 @@ Description::Input readInput(const MachineOperand &MO, Steps &Rest,
            static_cast<int32_t>(Offset)}};
 }
 
+/// LLVM masks a part of a register, but then masks the later inputs too. So
+/// this adds the steps that take the part from the whole, and returns that.
+Register spellOutPart(Register Part, const TargetRegisterInfo &TRI,
+                      SmallVectorImpl<uint64_t> &Formula) {
+  auto HasNumber = [&](MCRegister Reg) {
+    return TRI.getDwarfRegNum(Reg, /*isEH=*/false) >= 0;
+  };
+  auto Wholes = TRI.superregs(Part);
+  auto Whole = find_if(Wholes, HasNumber);
+  if (HasNumber(Part) || Whole == Wholes.end())
+    return Part;
+  unsigned Index = TRI.getSubRegIndex(*Whole, Part);
+  if (unsigned Shift = TRI.getSubRegIdxOffset(Index))
+    Formula.append({DW_OP_constu, Shift, DW_OP_shr});
+  if (unsigned Bits = TRI.getSubRegIdxSize(Index); Bits < 64)
+    Formula.append({DW_OP_constu, maskTrailingOnes<uint64_t>(Bits), DW_OP_and});
+  return *Whole;
+}
+
 } // namespace
 
 std::optional<Description> Description::read(const MachineInstr &MI,
@@ -176,9 +195,11 @@ MachineInstr *Description::write(MachineFunction &MF,
       continue;
     const Input &Each = Inputs[Operands.size()];
     const Whereabouts &Where = Found[Operands.size()];
-    Operands.push_back(Each.Kind == Input::Constant
-                           ? Each.Operand
-                           : MachineOperand::CreateReg(Where.Reg, false));
+    Register Reg = Where.Reg;
+    if (Reg && Inputs.size() > 1)
+      Reg = spellOutPart(Reg, *MF.getSubtarget().getRegisterInfo(), New);
+    Operands.push_back(Reg ? MachineOperand::CreateReg(Reg, /*isDef=*/false)
+                           : Each.Operand);
     DIExpression::appendOffset(New, Where.Offset);
     unsigned Bytes = Each.Origin.Bytes;
     if (Where.Kind == Place::AtEntry) {
