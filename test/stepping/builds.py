@@ -26,10 +26,11 @@ class Builds:
     module: str
     llc_flags: Sequence[str] = ()
 
-    def link(self, obj: Path) -> Path:
-        runtime = self.folder / "runtime.o"
+    def link(self, obj: Path, *runtime_flags: str) -> Path:
+        runtime = self.folder / f"runtime{''.join(runtime_flags)}.o"
         if is_stale(runtime, RUNTIME):
-            run(llvm_tool("clang"), self.target.clang_flag, "-O2", "-c", RUNTIME, "-o", runtime)
+            run(llvm_tool("clang"), self.target.clang_flag, "-O2", *runtime_flags, "-c", RUNTIME,
+                "-o", runtime)
         run(llvm_tool("clang"), self.target.clang_flag, "-fuse-ld=lld", "-static",
             f"-Wl,--image-base={IMAGE_BASE:#x}",
             *(f"-Wl,--wrap={name}" for name in ("malloc", "calloc", "realloc", "free")),
@@ -41,7 +42,8 @@ class Builds:
         update_file(source, ticks.for_reference(self.module).encode())
         if is_stale(obj, source):
             run(llvm_tool("llc"), "-O0", "-filetype=obj", source, "-o", obj)
-        return self.link(obj)
+        # qemu is slow on a page with a breakpoint, so each function gets its own.
+        return self.link(obj, "-falign-functions=4096")
 
     def optimised(self, name: str, allocator: Sequence[str]) -> Path:
         source, bitcode = self.folder / "ticking.ll", self.folder / "optimised.bc"
@@ -51,7 +53,6 @@ class Builds:
                 "-c", source, "-o", bitcode)
         obj = self.folder / f"{name}.o"
         if allocator or is_stale(obj, bitcode):
-            # qemu is slow on a page with a breakpoint, so each function gets its own.
             run_llc(bitcode, ["-emit-call-site-info", "-align-all-functions=12", *self.llc_flags,
                               *allocator], obj)
         return self.link(obj)
