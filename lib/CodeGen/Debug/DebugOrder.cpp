@@ -10,16 +10,25 @@ using namespace llvm;
 
 namespace {
 
-void restoreOrder(MachineBasicBlock &MBB) {
+using Ranks = DenseMap<const MachineInstr *, unsigned>;
+
+struct AssignmentOrder : ImmutablePass {
+  static inline char ID = 0;
+  AssignmentOrder() : ImmutablePass(ID) {}
+
+  Ranks Before;
+};
+
+void restoreOrder(MachineBasicBlock &MBB, const Ranks &Before) {
   // In the block's order.
   DenseMap<DebugVariable, SmallVector<MachineInstr *, 4>> Assignments;
   for (MachineInstr &MI : make_early_inc_range(MBB)) {
-    if (!MI.isDebugValueLike() || !MI.peekDebugInstrNum())
+    if (!MI.isDebugValueLike())
       continue;
     auto &Seen = Assignments[{MI.getDebugVariable(), std::nullopt,
                               MI.getDebugLoc().getInlinedAt()}];
     auto *Overtaker = find_if(Seen, [&](const MachineInstr *Other) {
-      return Other->peekDebugInstrNum() > MI.peekDebugInstrNum() &&
+      return Before.lookup(Other) > Before.lookup(&MI) &&
              Other->getDebugExpression()->fragmentsOverlap(
                  MI.getDebugExpression());
     });
@@ -31,40 +40,52 @@ void restoreOrder(MachineBasicBlock &MBB) {
     }
     Seen.insert(Overtaker, &MI);
   }
-  for (MachineInstr &MI : MBB)
-    if (MI.isDebugValueLike())
-      MI.dropDebugNumber();
 }
 
-struct NumberAssignments : DebugPass {
+struct OrderPass : DebugPass {
+  using DebugPass::DebugPass;
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.addRequired<AssignmentOrder>();
+    DebugPass::getAnalysisUsage(Usage);
+  }
+  Ranks &ranks() const { return getAnalysis<AssignmentOrder>().Before; }
+};
+
+struct NumberAssignments : OrderPass {
   static inline char ID = 0;
-  NumberAssignments() : DebugPass(ID) {}
+  NumberAssignments() : OrderPass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     if (!hasDebugInfo(MF))
       return false;
-    // LLVM numbers only instructions that make a value.
-    unsigned Count = 0;
+    Ranks &Before = ranks();
+    Before.clear();
     for (MachineBasicBlock &MBB : MF)
       for (MachineInstr &MI : MBB)
         if (MI.isDebugValueLike())
-          MI.setDebugInstrNum(++Count);
-    return true;
+          Before.try_emplace(&MI, Before.size());
+    return false;
   }
 };
 
-struct OrderAssignments : DebugPass {
+struct OrderAssignments : OrderPass {
   static inline char ID = 0;
-  OrderAssignments() : DebugPass(ID) {}
+  OrderAssignments() : OrderPass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     if (!hasDebugInfo(MF))
       return false;
-    for_each(MF, restoreOrder);
+    for (MachineBasicBlock &MBB : MF)
+      restoreOrder(MBB, ranks());
+    ranks().clear();
     return true;
   }
 };
 
+RegisterPass<AssignmentOrder> StateRegistration("dlhybrid-assignment-order",
+                                                "DLHybrid Assignment Order",
+                                                false, true);
 RegisterPass<NumberAssignments>
     NumberRegistration("dlhybrid-number-assignments",
                        "Number variables' assignments");
