@@ -33,29 +33,6 @@ function(dlhybrid_install_build_system_files)
     DESTINATION lib/pkgconfig COMPONENT plugin)
 endfunction()
 
-# Installs these libraries and those that they link, each with its headers.
-function(dlhybrid_install_libraries)
-  set(pending ${ARGN})
-  set(done "")
-  while(pending)
-    list(POP_FRONT pending target)
-    if(NOT target MATCHES "^DLHybrid(.+)" OR target IN_LIST done)
-      continue()
-    endif()
-    set(name ${CMAKE_MATCH_1})
-    set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
-    install(TARGETS ${target} EXPORT DLHybridLibraries ARCHIVE DESTINATION lib COMPONENT dev)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/include/dlhybrid/${name})
-      install(DIRECTORY include/dlhybrid/${name} DESTINATION include/dlhybrid COMPONENT dev)
-    endif()
-    get_property(linked TARGET ${target} PROPERTY LINK_LIBRARIES)
-    list(APPEND pending ${linked})
-    list(APPEND done ${target})
-  endwhile()
-  install(EXPORT DLHybridLibraries NAMESPACE DLHybrid::
-    DESTINATION lib/cmake/DLHybrid COMPONENT dev)
-endfunction()
-
 dlhybrid_install_targets(plugin DLHybrid DLHybridGnuLinker DLHybridProbe
   dlhybrid-bisect dlhybrid-compare dlhybrid-replay)
 dlhybrid_install_build_system_files()
@@ -77,4 +54,15 @@ endif()
 target_link_libraries(DLHybridSettings INTERFACE
   $<INSTALL_INTERFACE:${LLVM_LIBRARY_DIR}/libLLVM.so>)
 target_compile_features(DLHybridSettings INTERFACE $<INSTALL_INTERFACE:cxx_std_17>)
-dlhybrid_install_libraries(DLHybridAllocator DLHybridModel)
+foreach(name Allocator Graph Model Settings Support)
+  set_target_properties(DLHybrid${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS DLHybrid${name} EXPORT DLHybridLibraries ARCHIVE DESTINATION lib COMPONENT dev)
+endforeach()
+install(EXPORT DLHybridLibraries NAMESPACE DLHybrid:: DESTINATION lib/cmake/DLHybrid COMPONENT dev)
+# What it takes to read a problem, allocate it with a model and print the plan.
+foreach(header Allocator/Allocation Allocator/Allocator Allocator/Plan Allocator/Problem
+    Allocator/ProblemFile Allocator/TextForm Graph/ColorCorrection Graph/Coloring Graph/Graph
+    Model/BranchScorer Model/Model Model/Scorer)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES include/dlhybrid/${header}.h DESTINATION include/dlhybrid/${folder} COMPONENT dev)
+endforeach()

@@ -5,6 +5,8 @@
 #include "dlhybrid/Model/Model.h"
 #include "dlhybrid/Model/WeightsFile.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace dlhybrid;
 
 alignas(64) static const unsigned char File[] = {
@@ -44,23 +46,19 @@ public:
 
 } // namespace
 
-const Model &dlhybrid::builtinModel() {
-  static const BuiltinModel Instance;
-  return Instance;
+const Model &dlhybrid::builtinModel(ModelRole Role) {
+  static const BuiltinModel Colors;
+  static const BuiltinFrequencyModel Frequencies;
+  if (Role == ModelRole::Colors)
+    return Colors;
+  return Frequencies;
 }
 
-Network dlhybrid::builtinNetwork() {
-  llvm::StringRef Bytes(reinterpret_cast<const char *>(File), sizeof File);
-  return llvm::cantFail(parseWeights("built-in weights", Bytes));
-}
-
-const Model &dlhybrid::builtinFrequencyModel() {
-  static const BuiltinFrequencyModel Instance;
-  return Instance;
-}
-
-Network dlhybrid::builtinFrequencyNetwork() {
-  llvm::StringRef Bytes(reinterpret_cast<const char *>(FrequencyFile),
-                        sizeof FrequencyFile);
-  return llvm::cantFail(parseWeights("built-in weights", Bytes, BranchSchema));
+Network dlhybrid::builtinNetwork(ModelRole Role) {
+  auto Parse = [](llvm::ArrayRef<uint8_t> Bytes, const FeatureSchema &Schema) {
+    return llvm::cantFail(
+        parseWeights("built-in weights", llvm::toStringRef(Bytes), Schema));
+  };
+  return Role == ModelRole::Colors ? Parse(File, ColorSchema)
+                                   : Parse(FrequencyFile, BranchSchema);
 }

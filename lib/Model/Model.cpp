@@ -113,16 +113,15 @@ static Expected<std::unique_ptr<Model>> loadAnyModel(StringRef Path) {
   return std::make_unique<KernelModel>(std::move(*Net));
 }
 
-Expected<std::unique_ptr<Model>> dlhybrid::loadModel(StringRef Path) {
+Expected<std::unique_ptr<Model>> dlhybrid::loadModel(StringRef Path,
+                                                     ModelRole Role) {
   Expected<std::unique_ptr<Model>> Loaded = loadAnyModel(Path);
-  if (Loaded && (*Loaded)->createBranchScorer())
-    return fileError(Path, "the model predicts frequencies, not colors");
-  return Loaded;
-}
-
-Expected<std::unique_ptr<Model>> dlhybrid::loadFrequencyModel(StringRef Path) {
-  Expected<std::unique_ptr<Model>> Loaded = loadAnyModel(Path);
-  if (Loaded && !(*Loaded)->createBranchScorer())
-    return fileError(Path, "the model predicts colors, not frequencies");
-  return Loaded;
+  if (!Loaded)
+    return Loaded;
+  bool IsForBranches = (*Loaded)->createBranchScorer() != nullptr;
+  if (IsForBranches == (Role == ModelRole::Frequencies))
+    return Loaded;
+  return fileError(Path, IsForBranches
+                             ? "the model predicts frequencies, not colors"
+                             : "the model predicts colors, not frequencies");
 }

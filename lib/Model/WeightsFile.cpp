@@ -5,7 +5,6 @@
 #include "dlhybrid/Model/WeightsFile.h"
 
 #include "WeightsHeader.h"
-#include "dlhybrid/Model/BranchScorer.h"
 #include "dlhybrid/Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -86,10 +85,6 @@ bool dlhybrid::areFrequencyWeights(StringRef Bytes) {
          isBranchSchema(WeightsHeader::read(Bytes.data()).SchemaVersion);
 }
 
-Expected<Network> dlhybrid::parseWeights(StringRef Path, StringRef Bytes) {
-  return parseWeights(Path, Bytes, ColorSchema);
-}
-
 Expected<Network> dlhybrid::parseWeights(StringRef Path, StringRef Bytes,
                                          const FeatureSchema &Schema) {
   if (!looksLikeWeights(Bytes))
@@ -136,10 +131,6 @@ static void appendNetwork(std::string &Bytes, const Network &Net,
   Bytes.append(reinterpret_cast<const char *>(&Header), sizeof Header);
   Bytes.append(reinterpret_cast<const char *>(Net.Weights.data()),
                Net.Weights.size() * sizeof(float));
-}
-
-std::string dlhybrid::serializeWeights(const Network &Net) {
-  return serializeWeights(Net, ColorSchema);
 }
 
 std::string dlhybrid::serializeWeights(const Network &Net,

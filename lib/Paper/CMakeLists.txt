@@ -10,7 +10,7 @@ if(NOT TARGET DLHybridColoring)
   return()
 endif()
 
-dlhybrid_add_library(Paper Generator.cpp Nauty.cpp RandomGraphs.cpp Report.cpp
-  LINK DLHybridColoring DLHybridGraphIO ${NAUTY_LIBRARY})
+dlhybrid_add_library(Paper Generator.cpp GraphFile.cpp Nauty.cpp RandomGraphs.cpp Report.cpp
+  LINK DLHybridAllocator DLHybridColoring DLHybridGraphFormats ${NAUTY_LIBRARY})
 target_include_directories(DLHybridPaper SYSTEM PUBLIC
   ${NAUTY_INCLUDE_DIR} ${NAUTY_CONFIG_DIR})

@@ -5,9 +5,9 @@
 #include "dlhybrid/Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/SHA256.h"
 
+#include <map>
 #include <mutex>
 
 using namespace dlhybrid;
@@ -24,15 +24,19 @@ struct HashedModel {
   }
 };
 
-template <Expected<std::unique_ptr<Model>> (*Load)(StringRef)>
-HashedModel loadOnce(StringRef Path) {
+/// The built-in one if Path is empty.
+HashedModel loadOnce(StringRef Path, ModelRole Role) {
+  if (Path.empty())
+    return {&builtinModel(Role), Role == ModelRole::Colors
+                                     ? DLHYBRID_SHA256_ALLOCATOR
+                                     : DLHYBRID_SHA256_FREQUENCIES};
   static std::mutex Lock;
-  static StringMap<HashedModel> Known;
+  static std::map<std::pair<std::string, ModelRole>, HashedModel> Known;
   std::scoped_lock Guard(Lock);
-  HashedModel &Entry = Known[Path];
+  HashedModel &Entry = Known[{Path.str(), Role}];
   if (Entry.Loaded)
     return Entry;
-  auto Loaded = Load(Path);
+  auto Loaded = loadModel(Path, Role);
   if (!Loaded)
     stopHost(Loaded.takeError());
   auto File = readFile(Path);
@@ -48,9 +52,7 @@ HashedModel loadOnce(StringRef Path) {
 ColorChoice dlhybrid::chooseColors(PredictorKind Kind, StringRef Path) {
   if (Kind == PredictorKind::Heuristic)
     return {"no model", nullptr};
-  HashedModel Chosen =
-      Path.empty() ? HashedModel{&builtinModel(), DLHYBRID_SHA256_ALLOCATOR}
-                   : loadOnce<loadModel>(Path);
+  HashedModel Chosen = loadOnce(Path, ModelRole::Colors);
   return {Chosen.name("model"), Chosen.Loaded};
 }
 
@@ -60,9 +62,7 @@ FrequencyChoice dlhybrid::chooseFrequencies(FrequencySource Source,
     return {"frequencies llvm", nullptr};
   if (Source == FrequencySource::Rules)
     return {"frequencies rules", createBranchRules};
-  HashedModel Chosen = Path.empty() ? HashedModel{&builtinFrequencyModel(),
-                                                  DLHYBRID_SHA256_FREQUENCIES}
-                                    : loadOnce<loadFrequencyModel>(Path);
+  HashedModel Chosen = loadOnce(Path, ModelRole::Frequencies);
   return {Chosen.name("frequencies"),
           [Loaded = Chosen.Loaded] { return Loaded->createBranchScorer(); }};
 }

@@ -251,11 +251,11 @@ static void defineNetwork(torch::jit::Module &Module, const Network &Net) {
 Error dlhybrid::writeTorchScript(const Network &Net, StringRef Path) {
   return catchTorchErrors(Path, [&] {
     torch::jit::Module Module("DLHybridScorer");
-    declareKind(Module, ScorerKind, FeatureSchemaVersion);
+    declareKind(Module, ScorerKind, ColorSchema.Version);
     defineNetwork(Module, Net);
     if (Net.Guide) {
       torch::jit::Module Guide("DLHybridGuide");
-      declareKind(Guide, GuideName, GuideSchemaVersion);
+      declareKind(Guide, GuideName, GuideSchema.Version);
       defineNetwork(Guide, *Net.Guide);
       Module.register_module(GuideName, Guide);
     }

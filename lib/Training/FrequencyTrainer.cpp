@@ -155,7 +155,7 @@ void judge(const Network &Before, const Network &After, const Course &Material,
 
 Expected<Network> readStart(const FrequencyTrainingOptions &Options) {
   if (Options.Start.empty())
-    return builtinFrequencyNetwork();
+    return builtinNetwork(ModelRole::Frequencies);
   auto File = readFile(Options.Start);
   if (!File)
     return File.takeError();

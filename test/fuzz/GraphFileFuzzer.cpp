@@ -3,7 +3,7 @@
 #include "dlhybrid/Graph/ColorCorrection.h"
 #include "dlhybrid/GraphFormats/DataSet.h"
 #include "dlhybrid/GraphFormats/Graph6.h"
-#include "dlhybrid/GraphIO/GraphFile.h"
+#include "dlhybrid/Paper/GraphFile.h"
 
 using namespace dlhybrid;
 using llvm::Twine;

@@ -1,2 +1,2 @@
 dlhybrid_add_tool(dlhybrid-replay Main.cpp
-  LINK DLHybridReplay DLHybridGraphIO DLHybridModel)
+  LINK DLHybridReplay DLHybridGraphFormats DLHybridModel)

@@ -4,7 +4,12 @@
 
 #include "dlhybrid/Model/Scorer.h"
 
+#include <cstdint>
+
 namespace dlhybrid {
+
+/// What a model predicts.
+enum class ModelRole : uint8_t { Colors, Frequencies };
 
 /// Its versions count from 1001, so that no file for another network fits it.
 constexpr FeatureSchema BranchSchema{1001, 56, 64};

@@ -28,17 +28,14 @@ public:
   }
 };
 
-/// The weights of models/allocator.pt, run by the kernel.
-const Model &builtinModel();
-/// The same for models/frequencies.pt.
-const Model &builtinFrequencyModel();
+/// The weights of models/allocator.pt or frequencies.pt, run by the kernel.
+const Model &builtinModel(ModelRole Role = ModelRole::Colors);
 
 /// Loads exported weights, which the kernel runs, or TorchScript, for which it
-/// loads libtorch. The file's contents decide, not its name.
-llvm::Expected<std::unique_ptr<Model>> loadModel(llvm::StringRef Path);
-/// The same for a model that predicts frequencies. Each refuses the other's
-/// files.
-llvm::Expected<std::unique_ptr<Model>> loadFrequencyModel(llvm::StringRef Path);
+/// loads libtorch. The file's contents decide, not its name. It refuses a model
+/// of another role.
+llvm::Expected<std::unique_ptr<Model>>
+loadModel(llvm::StringRef Path, ModelRole Role = ModelRole::Colors);
 
 } // namespace dlhybrid
 

@@ -21,9 +21,6 @@ constexpr FeatureSchema ColorSchema{1, 32, 16};
 /// For a guide, which scores the search's mutations.
 constexpr FeatureSchema GuideSchema{1, 32, 16};
 
-constexpr unsigned FeatureSchemaVersion = ColorSchema.Version;
-constexpr unsigned GuideSchemaVersion = GuideSchema.Version;
-
 /// A Step has room for the features of both schemas.
 constexpr unsigned NodeFeatureCount =
     std::max({ColorSchema.NodeFeatureCount, GuideSchema.NodeFeatureCount});

@@ -2,6 +2,7 @@
 #ifndef DLHYBRID_MODEL_WEIGHTSFILE_H
 #define DLHYBRID_MODEL_WEIGHTSFILE_H
 
+#include "dlhybrid/Model/BranchScorer.h"
 #include "dlhybrid/Model/Network.h"
 
 #include "llvm/Support/Error.h"
@@ -16,24 +17,18 @@ bool areFrequencyWeights(llvm::StringRef Bytes);
 
 /// Path only names the file in errors.
 llvm::Expected<Network> parseWeights(llvm::StringRef Path,
-                                     llvm::StringRef Bytes);
-
-std::string serializeWeights(const Network &Net);
-
-/// The same for a network of another schema than ColorSchema.
-llvm::Expected<Network> parseWeights(llvm::StringRef Path,
                                      llvm::StringRef Bytes,
-                                     const FeatureSchema &Schema);
-std::string serializeWeights(const Network &Net, const FeatureSchema &Schema);
+                                     const FeatureSchema &Schema = ColorSchema);
+
+std::string serializeWeights(const Network &Net,
+                             const FeatureSchema &Schema = ColorSchema);
 
 /// The cause, for an error, when Shape does not fit Schema.
 std::string describeExcess(const NetworkShape &Shape,
                            const FeatureSchema &Schema);
 
 /// A copy of the network behind builtinModel().
-Network builtinNetwork();
-/// The same for builtinFrequencyModel().
-Network builtinFrequencyNetwork();
+Network builtinNetwork(ModelRole Role = ModelRole::Colors);
 
 } // namespace dlhybrid
 

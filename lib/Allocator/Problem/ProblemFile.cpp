@@ -230,17 +230,6 @@ Error readTaggedFields(StringRef Body, Problem &Result) {
   return Error::success();
 }
 
-template <typename Type> bool isDefault(const Type &) { return false; }
-template <typename Item> bool isDefault(const std::vector<Item> &All) {
-  return All.empty();
-}
-template <typename Record, typename Type>
-bool isDefault(const Column<Record, Type> &All) {
-  return all_of(All.Records, [&](const Record &Each) {
-    return Each.*All.Member == Record().*All.Member;
-  });
-}
-
 // macOS leaves a "._" file beside each file that it archives.
 bool isNamedLikeDump(StringRef Path) {
   return Path.ends_with(ProblemFileExtension) &&
@@ -252,13 +241,7 @@ bool isNamedLikeDump(StringRef Path) {
 std::string dlhybrid::serializeProblem(const Problem &Input) {
   std::string Bytes(HeaderSize, '\0');
   Problem Fields = Input;
-  // Earlier releases can then open a dump that makes no use of a later field.
   forEachField(Fields, [&](uint64_t Tag, auto &&Field) {
-    if (isDefault(Field))
-      return;
-    if constexpr (std::is_same_v<decltype(Field), bool &>)
-      if (Tag > LastUntaggedField && !Field)
-        return;
     std::string Contents;
     Layout<Writer>(Contents).field(Field);
     uint64_t Size = Contents.size();

@@ -86,7 +86,10 @@ TEST(ProblemFile, OpensVersion2) {
   Problem Task = cantFail(parseProblem(inputBytes("version2.dlhp"), "f"));
   EXPECT_TRUE(
       StringRef(inputBytes("version1.txt")).starts_with(printProblem(Task)));
-  EXPECT_EQ(serializeProblem(Task), inputBytes("version2.dlhp"));
+  // It lacks the fields from tag 37 on, which are written after the others.
+  EXPECT_TRUE(StringRef(serializeProblem(Task))
+                  .substr(HeaderSize)
+                  .starts_with(inputBytes("version2.dlhp").substr(HeaderSize)));
 }
 
 TEST(ProblemFile, SkipsALaterFieldOnlyIfItsTagIsOdd) {
@@ -97,7 +100,7 @@ TEST(ProblemFile, SkipsALaterFieldOnlyIfItsTagIsOdd) {
     return Bytes;
   };
   EXPECT_EQ(serializeProblem(cantFail(parseProblem(With("\x7f\2ab"), "f"))),
-            With(""));
+            serializeProblem(cantFail(parseProblem(With(""), "f"))));
   EXPECT_EQ(
       errorOf(With("\x7e\2ab")),
       "f: the problem dump has a field, 126, that only a later release reads");

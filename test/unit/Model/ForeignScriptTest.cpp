@@ -13,7 +13,7 @@ namespace {
 
 struct ForeignScript {
   std::string Kind = "scorer";
-  int Version = FeatureSchemaVersion;
+  int Version = ColorSchema.Version;
   std::string Result = "candidates[:, 0] + state, state + 1";
   const ForeignScript *Guide = nullptr;
   c10::IValue NodeFeatures = {};
@@ -91,7 +91,7 @@ TEST(ForeignScript, MustKeepToTheInterface) {
 
 TEST(ForeignScript, MayBringAGuideThatKeepsToTheInterface) {
   ForeignScript Script,
-      Guide{"guide", GuideSchemaVersion, "candidates[:, 1], state"};
+      Guide{"guide", GuideSchema.Version, "candidates[:, 1], state"};
   Script.Guide = &Guide;
   auto Loaded = llvm::cantFail(parseTorchScript("", Script.bytes()));
   std::vector<Step> Steps = sampleSteps(1);

@@ -1,4 +1,4 @@
-#include "dlhybrid/GraphIO/GraphFile.h"
+#include "dlhybrid/Paper/GraphFile.h"
 #include "../Graph/SampleGraphs.h"
 #include "dlhybrid/GraphFormats/DataSet.h"
 #include "dlhybrid/GraphFormats/Graph6.h"

@@ -1,6 +1,6 @@
 // Reading graphs from the files that people have.
-#ifndef DLHYBRID_GRAPHIO_GRAPHFILE_H
-#define DLHYBRID_GRAPHIO_GRAPHFILE_H
+#ifndef DLHYBRID_PAPER_GRAPHFILE_H
+#define DLHYBRID_PAPER_GRAPHFILE_H
 
 #include "dlhybrid/GraphFormats/Reading.h"
 

@@ -1,4 +1,4 @@
-#include "dlhybrid/GraphIO/GraphFile.h"
+#include "dlhybrid/Paper/GraphFile.h"
 
 #include "dlhybrid/Allocator/InterferenceGraph.h"
 #include "dlhybrid/Allocator/ProblemFile.h"

@@ -1,2 +1,0 @@
-// Another name for this header.
-#include "dlhybrid/GraphFormats/DataSet.h"

@@ -1,1 +1,0 @@
-dlhybrid_add_library(GraphIO GraphFile.cpp LINK DLHybridAllocator DLHybridGraphFormats)
