@@ -2,6 +2,7 @@
 #ifndef DLHYBRID_ALLOCATOR_PROBLEM_H
 #define DLHYBRID_ALLOCATOR_PROBLEM_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/bit.h"
 
@@ -216,6 +217,11 @@ struct Problem {
   /// With CanShrinkWrap: there may be any number of prologues and epilogues, on
   /// any edges but abnormal ones.
   bool CanPlaceFrameFreely = false;
+
+  llvm::ArrayRef<Span> segmentsOf(const Value &Owner) const {
+    return llvm::ArrayRef(Segments).slice(
+        Owner.FirstSegment, Owner.EndSegment - Owner.FirstSegment);
+  }
 
   Position positionCount() const {
     return Blocks.empty() ? 0 : Blocks.back().Exit + 1;

@@ -30,7 +30,7 @@ inline Cost Assignment::chargeCopies(const Piece &Part, Place At, int Sign) {
   Cost Total = 0;
   for (uint32_t Next = Part.Affinity; Next != NoId;) {
     const Affinity &Copy = Graph.Affinities[Next];
-    Cost Own = costOfCopy(Copy, At);
+    Cost Own = costOfCopy(Copy, At.Where, partnerLane(Copy));
     if (Own && Copy.Partner != NoId)
       charge(Graph.Pieces[Copy.Partner].Value, Sign * Own);
     Total += Own;
@@ -182,14 +182,6 @@ void Assignment::countMemoryPiece(ValueId Id, int Change) {
   SlotCount += PiecesInMemory[Id] != 0;
 }
 
-uint32_t Assignment::partnerLane(const Affinity &Copy) const {
-  if (Copy.Partner == NoId)
-    return Copy.PartnerLanes;
-  Place At = Places[Copy.Partner];
-  return At.isRegister() ? Graph.Input.LaneMaps[Copy.PartnerLanes][At.Where]
-                         : NoId;
-}
-
 ColorMask Assignment::wantedColors(const Piece &Part) const {
   const Affinity &Copy = Graph.Affinities[Part.Affinity];
   uint32_t Lane = partnerLane(Copy);
@@ -203,15 +195,6 @@ ColorMask Assignment::wantedColors(const Piece &Part) const {
   return Wanted;
 }
 
-Cost Assignment::costOfCopy(const Affinity &Copy, Place At) const {
-  if (!At.isRegister())
-    return 0;
-  uint32_t Lane = partnerLane(Copy);
-  if (Lane == NoId || Graph.Input.LaneMaps[Copy.OwnLanes][At.Where] == Lane)
-    return 0;
-  return static_cast<Cost>(Copy.Copy);
-}
-
 Cost Assignment::costOfPiece(PieceId Id, Place At) const {
   const Piece &Part = Graph.Pieces[Id];
   if (!At.isRegister())
@@ -219,7 +202,8 @@ Cost Assignment::costOfPiece(PieceId Id, Place At) const {
   Cost Total = static_cast<Cost>(Part.RegisterPrice);
   for (uint32_t Next = Part.Affinity; Next != NoId;
        Next = Graph.Affinities[Next].Next)
-    Total += costOfCopy(Graph.Affinities[Next], At);
+    Total += costOfCopy(Graph.Affinities[Next], At.Where,
+                        partnerLane(Graph.Affinities[Next]));
   return Total;
 }
 

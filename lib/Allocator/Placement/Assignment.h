@@ -34,7 +34,24 @@ public:
   Cost costOfPiece(PieceId Id, Place At) const;
 
   /// The lane in which the other side of a copy is, or NoId.
-  uint32_t partnerLane(const Affinity &Copy) const;
+  uint32_t partnerLane(const Affinity &Copy) const {
+    return partnerLane(Copy, [&](PieceId Id) { return Places[Id]; });
+  }
+  /// The same, if the pieces were where PlaceOf says.
+  template <typename Lookup>
+  uint32_t partnerLane(const Affinity &Copy, Lookup PlaceOf) const {
+    if (Copy.Partner == NoId)
+      return Copy.PartnerLanes;
+    Place At = PlaceOf(Copy.Partner);
+    return At.isRegister() ? Graph.Input.LaneMaps[Copy.PartnerLanes][At.Where]
+                           : NoId;
+  }
+  /// With its own side in a register, and the other in FarLane.
+  Cost costOfCopy(const Affinity &Copy, Color Own, uint32_t FarLane) const {
+    bool IsFree =
+        FarLane == NoId || Graph.Input.LaneMaps[Copy.OwnLanes][Own] == FarLane;
+    return IsFree ? 0 : static_cast<Cost>(Copy.Copy);
+  }
   /// The colors with which a piece's first copy vanishes.
   ColorMask wantedColors(const Piece &Part) const;
 
@@ -123,7 +140,6 @@ private:
   void occupy(PieceId Id, Color Which);
   void release(PieceId Id, Color Which);
   void countMemoryPiece(ValueId Id, int Change);
-  Cost costOfCopy(const Affinity &Copy, Place At) const;
   Cost frameCost(unsigned BankIndex, int MoreLanes, unsigned Slots) const;
 
   std::vector<Place> Places;

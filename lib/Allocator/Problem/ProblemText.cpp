@@ -142,11 +142,6 @@ bool continuesPast(ArrayRef<Span> Segments, const Operand &Use) {
   return Own != Segments.end() && Own->Begin < End;
 }
 
-ArrayRef<Span> segmentsOf(const Problem &Input, const Value &Owner) {
-  return ArrayRef(Input.Segments)
-      .slice(Owner.FirstSegment, Owner.EndSegment - Owner.FirstSegment);
-}
-
 template <typename Line> void describe(Line &Fields, Problem &Input) {
   const Problem Usual;
   Fields.version();
@@ -238,7 +233,7 @@ void describe(Line &Fields, Operand &Use, const Value &Owner,
   Fields.field("fold", Use.Fold, AsEnum{FoldNames}, Folding::None);
   Fields.flag("early", Use.WritesEarly);
   Fields.flag("lives-on", Use.LivesOn,
-              continuesPast(segmentsOf(Input, Owner), Use));
+              continuesPast(Input.segmentsOf(Owner), Use));
 }
 
 template <typename Line>
@@ -248,7 +243,7 @@ void describe(Line &Fields, Copy &Each, const Problem &Input) {
 }
 
 void printValue(RecordWriter &Out, Value &Each, Problem &Input) {
-  std::vector<Span> Segments = segmentsOf(Input, Each);
+  std::vector<Span> Segments = Input.segmentsOf(Each);
   describe(Out.begin("value"), Each, Segments, Input);
   for (OperandId Id = Each.FirstOperand; Id < Each.EndOperand; ++Id) {
     Operand &Use = Input.Operands[Id];

@@ -45,11 +45,6 @@ const Value &ownerOf(const Problem &Input, OperandId Id) {
       Input.Values, [&](const Value &Each) { return Each.EndOperand <= Id; });
 }
 
-ArrayRef<Span> segmentsOfValue(const Problem &Input, const Value &Owner) {
-  return ArrayRef(Input.Segments)
-      .slice(Owner.FirstSegment, Owner.EndSegment - Owner.FirstSegment);
-}
-
 ArrayRef<Operand> operandsOf(const Problem &Input, const Value &Owner) {
   return ArrayRef(Input.Operands)
       .slice(Owner.FirstOperand, Owner.EndOperand - Owner.FirstOperand);
@@ -180,7 +175,7 @@ bool segmentsAreInOrder(const Problem &Input) {
   Point LastBegin = 0;
   for (const Value &Each : Input.Values) {
     Point Earliest = LastBegin;
-    for (Span Points : segmentsOfValue(Input, Each)) {
+    for (Span Points : Input.segmentsOf(Each)) {
       if (!fits(Input, Points) || Points.Begin < Earliest)
         return false;
       Earliest = Points.End + 1;
@@ -245,7 +240,7 @@ bool matchSegment(const Problem &Input, Span Points, ArrayRef<Operand> &Rest) {
 bool segmentsMatchOperands(const Problem &Input) {
   return all_of(Input.Values, [&](const Value &Each) {
     ArrayRef<Operand> Rest = operandsOf(Input, Each);
-    return all_of(segmentsOfValue(Input, Each),
+    return all_of(Input.segmentsOf(Each),
                   [&](Span Points) {
                     return matchSegment(Input, Points, Rest);
                   }) &&

@@ -121,19 +121,10 @@ void RegisterSwap::join(PieceId Id) {
   for (uint32_t Next = Part.Affinity; Next != NoId;) {
     const Affinity &Copy = Graph.Affinities[Next];
     Next = Copy.Next;
-    uint32_t Lane = Copy.PartnerLanes;
-    if (Copy.Partner != NoId) {
-      Place Far = placeOf(Copy.Partner);
-      if (!Far.isRegister())
-        continue;
-      Lane = Graph.Input.LaneMaps[Copy.PartnerLanes][Far.Where];
-    }
-    auto CostWith = [&](Place Own) -> Cost {
-      return Graph.Input.LaneMaps[Copy.OwnLanes][Own.Where] == Lane
-                 ? 0
-                 : static_cast<Cost>(Copy.Copy);
-    };
-    weighCopy(Copy.Partner, CostWith(Old), CostWith(New));
+    uint32_t Lane =
+        State.partnerLane(Copy, [&](PieceId Far) { return placeOf(Far); });
+    weighCopy(Copy.Partner, State.costOfCopy(Copy, Old.Where, Lane),
+              State.costOfCopy(Copy, New.Where, Lane));
   }
   Statuses[Id] = Status::Joined;
   State.addWork(1);
