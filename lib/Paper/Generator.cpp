@@ -1,8 +1,8 @@
 #include "dlhybrid/Paper/Generator.h"
 
-#include "dlhybrid/Coloring/Greedy.h"
-#include "dlhybrid/Coloring/Refine.h"
-#include "dlhybrid/GraphFormats/DataSet.h"
+#include "dlhybrid/Paper/DataSet.h"
+#include "dlhybrid/Paper/Greedy.h"
+#include "dlhybrid/Paper/Refine.h"
 #include "dlhybrid/Support/Files.h"
 #include "dlhybrid/Support/Progress.h"
 

@@ -2,7 +2,7 @@
 
 #include "dlhybrid/Allocator/InterferenceGraph.h"
 #include "dlhybrid/Allocator/ProblemFile.h"
-#include "dlhybrid/GraphFormats/GraphText.h"
+#include "dlhybrid/Paper/GraphText.h"
 #include "dlhybrid/Support/Files.h"
 
 using namespace dlhybrid;

@@ -2,7 +2,7 @@
 
 #include "Nauty.h"
 #include "dlhybrid/Graph/GraphColorer.h"
-#include "dlhybrid/GraphFormats/Graph6.h"
+#include "dlhybrid/Paper/Graph6.h"
 #include "dlhybrid/Support/Random.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -3,7 +3,7 @@
 #include "PaperNetwork.h"
 #include "dlhybrid/Graph/ColorCorrection.h"
 #include "dlhybrid/Graph/CorrectionFeedback.h"
-#include "dlhybrid/GraphFormats/DataSet.h"
+#include "dlhybrid/Paper/DataSet.h"
 #include "dlhybrid/Support/Progress.h"
 #include "dlhybrid/Support/Random.h"
 

@@ -1,8 +1,8 @@
 // Seeds: test/lit/paper/Inputs/*.col test/lit/paper/Inputs/*.g6
 // Seeds: test/lit/paper/Inputs/*.graphs
 #include "dlhybrid/Graph/ColorCorrection.h"
-#include "dlhybrid/GraphFormats/DataSet.h"
-#include "dlhybrid/GraphFormats/Graph6.h"
+#include "dlhybrid/Paper/DataSet.h"
+#include "dlhybrid/Paper/Graph6.h"
 #include "dlhybrid/Paper/GraphFile.h"
 
 using namespace dlhybrid;

@@ -1,7 +1,7 @@
 #include "dlhybrid/Allocator/ProblemFile.h"
 #include "dlhybrid/Allocator/Solver.h"
 #include "dlhybrid/Allocator/TextForm.h"
-#include "dlhybrid/GraphFormats/Drawing.h"
+#include "dlhybrid/Paper/Drawing.h"
 #include "dlhybrid/Replay/Drawing.h"
 #include "dlhybrid/Replay/Report.h"
 #include "dlhybrid/Support/Files.h"

@@ -1,6 +1,6 @@
 #include "Paper.h"
 
-#include "dlhybrid/GraphFormats/DataSet.h"
+#include "dlhybrid/Paper/DataSet.h"
 #include "dlhybrid/Torch/PaperTraining.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -2,7 +2,7 @@
 #ifndef DLHYBRID_PAPER_GRAPHFILE_H
 #define DLHYBRID_PAPER_GRAPHFILE_H
 
-#include "dlhybrid/GraphFormats/Reading.h"
+#include "dlhybrid/Paper/Reading.h"
 
 namespace dlhybrid {
 

@@ -2,7 +2,7 @@
 #ifndef DLHYBRID_PAPER_REPORT_H
 #define DLHYBRID_PAPER_REPORT_H
 
-#include "dlhybrid/Coloring/Refine.h"
+#include "dlhybrid/Paper/Refine.h"
 
 #include "llvm/Support/raw_ostream.h"
 

@@ -1,7 +1,7 @@
 #include "dlhybrid/Paper/GraphFile.h"
 #include "../Graph/SampleGraphs.h"
-#include "dlhybrid/GraphFormats/DataSet.h"
-#include "dlhybrid/GraphFormats/Graph6.h"
+#include "dlhybrid/Paper/DataSet.h"
+#include "dlhybrid/Paper/Graph6.h"
 
 #include <gtest/gtest.h>
 

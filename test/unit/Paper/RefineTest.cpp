@@ -1,9 +1,9 @@
-#include "dlhybrid/Coloring/Refine.h"
+#include "dlhybrid/Paper/Refine.h"
 #include "../Graph/SampleGraphs.h"
-#include "dlhybrid/Coloring/Clique.h"
-#include "dlhybrid/Coloring/Greedy.h"
-#include "dlhybrid/Coloring/Kempe.h"
-#include "dlhybrid/Coloring/Search.h"
+#include "dlhybrid/Paper/Clique.h"
+#include "dlhybrid/Paper/Greedy.h"
+#include "dlhybrid/Paper/Kempe.h"
+#include "dlhybrid/Paper/Search.h"
 
 #include <gtest/gtest.h>
 
