@@ -1,7 +1,6 @@
 #include "dlhybrid/Checker/Checker.h"
 #include "ExclusivePairs.h"
 #include "FrameProof.h"
-#include "LostReloads.h"
 #include "Messages.h"
 #include "Prover.h"
 #include "TargetFacts.h"
@@ -9,8 +8,6 @@
 #include "dlhybrid/CodeGen/Served.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/Passes.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Target/TargetMachine.h"
@@ -215,20 +212,11 @@ const RegisterPass<CheckAllocation> CheckInfo("dlhybrid-check",
                                               "DLHybrid Checker");
 
 } // namespace
-} // namespace dlhybrid::checker
 
-void dlhybrid::addCheckerPasses(TargetPassConfig &Config) {
-  using namespace checker;
-  Config.insertPass(&MachineSchedulerID, &TakeSnapshot::ID);
-  // Not every pipeline has these. The last snapshot counts.
-  for (StringRef Name : passesAfterScheduler())
-    if (const PassInfo *Info = Pass::lookupPassInfo(Name))
-      Config.insertPass(Info->getTypeInfo(), &TakeSnapshot::ID);
-  Config.insertPass(&VirtRegRewriterID, &CheckAllocation::ID);
-  addLostReloadPasses(Config);
-  // Not every pipeline has the second. The last snapshot counts.
-  Config.insertPass(&FixupStatepointCallerSavedID, &TakeFrameSnapshot::ID);
-  Config.insertPass(&ShrinkWrapID, &TakeFrameSnapshot::ID);
-  Config.insertPass(&PrologEpilogCodeInserterID, &CheckFrame::ID);
-  Config.insertPass(&UnpackMachineBundlesID, &CheckFinalFrame::ID);
-}
+char &TakeSnapshotID = TakeSnapshot::ID;
+char &CheckAllocationID = CheckAllocation::ID;
+char &TakeFrameSnapshotID = TakeFrameSnapshot::ID;
+char &CheckFrameID = CheckFrame::ID;
+char &CheckFinalFrameID = CheckFinalFrame::ID;
+
+} // namespace dlhybrid::checker

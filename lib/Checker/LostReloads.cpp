@@ -1,12 +1,12 @@
-#include "LostReloads.h"
+// Long after allocation, LLVM deletes the reloads that it thinks only fake uses
+// read. It can be wrong.
 #include "Messages.h"
 #include "TargetFacts.h"
+#include "dlhybrid/Checker/Checker.h"
 #include "dlhybrid/CodeGen/Served.h"
 #include "llvm/CodeGen/LiveRegUnits.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/Function.h"
 
 using namespace llvm;
@@ -105,9 +105,7 @@ const RegisterPass<CheckLoads> CheckInfo("dlhybrid-check-reloads",
 
 } // namespace
 
-void addLostReloadPasses(TargetPassConfig &Config) {
-  Config.insertPass(&FuncletLayoutID, &NoteLoads::ID);
-  Config.insertPass(&RemoveLoadsIntoFakeUsesID, &CheckLoads::ID);
-}
+char &NoteLoadsID = NoteLoads::ID;
+char &CheckLoadsID = CheckLoads::ID;
 
 } // namespace dlhybrid::checker

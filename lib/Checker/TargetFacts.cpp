@@ -1,5 +1,4 @@
 #include "TargetFacts.h"
-#include "dlhybrid/CodeGen/LLVMCompat.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/Target/TargetMachine.h"
@@ -145,12 +144,6 @@ std::optional<SmallVector<int, 2>> findSummands(const MachineInstr &Addition,
   if (IsSame)
     return {{Base}};
   return std::nullopt;
-}
-
-ArrayRef<StringLiteral> passesAfterScheduler() {
-  static constexpr StringLiteral Names[] = {compat::TileConfigPass,
-                                            "aarch64-post-coalescer-pass"};
-  return Names;
 }
 
 } // namespace dlhybrid::checker

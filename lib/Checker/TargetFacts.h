@@ -48,9 +48,6 @@ bool isExclusiveStore(llvm::StringRef Opcode);
 /// Whether it becomes a load, though it is not marked as one.
 bool hidesLoad(llvm::StringRef Opcode);
 
-/// Passes that edit the code between the scheduler and the allocator.
-llvm::ArrayRef<llvm::StringLiteral> passesAfterScheduler();
-
 } // namespace dlhybrid::checker
 
 #endif

@@ -7,9 +7,6 @@
 #include "dlhybrid/Frequency/Frequencies.h"
 
 #include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/Passes.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
-#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueMap.h"
 
@@ -119,9 +116,8 @@ const RegisterPass<WeighEdges> WeighEdgesInfo("dlhybrid-weigh-edges",
 
 } // namespace
 
-void dlhybrid::addPredictionPasses(legacy::PassManagerBase &Passes,
-                                   TargetPassConfig &Config,
-                                   BranchScorerFactory CreateScorer) {
-  Passes.add(new PredictBranches(CreateScorer));
-  Config.insertPass(&FinalizeISelID, &WeighEdges::ID);
+Pass *dlhybrid::createPredictionPass(BranchScorerFactory CreateScorer) {
+  return new PredictBranches(CreateScorer);
 }
+
+char &dlhybrid::WeighEdgesID = WeighEdges::ID;

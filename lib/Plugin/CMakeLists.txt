@@ -1,7 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(DLHybridPluginObjects OBJECT ${sources})
-target_link_libraries(DLHybridPluginObjects PUBLIC DLHybridCodeGen DLHybridChecker
-  DLHybridFrequency)
+target_link_libraries(DLHybridPluginObjects PUBLIC DLHybridPipeline)
 # Every source gets the definitions, so that clang-tidy can read them as one.
 set_property(SOURCE ${sources}
   PROPERTY COMPILE_DEFINITIONS DLHYBRID_VERSION="${PROJECT_VERSION}")

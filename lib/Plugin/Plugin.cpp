@@ -14,15 +14,9 @@
 #include "Options.h"
 #include "Stamp.h"
 
-#include "dlhybrid/Checker/Checker.h"
-#include "dlhybrid/CodeGen/CopyFusion.h"
-#include "dlhybrid/CodeGen/DebugPasses.h"
-#include "dlhybrid/CodeGen/EdgeSplitting.h"
-#include "dlhybrid/CodeGen/FramePasses.h"
 #include "dlhybrid/CodeGen/LLVMCompat.h"
-#include "dlhybrid/CodeGen/Safeguards.h"
 #include "dlhybrid/CodeGen/Served.h"
-#include "dlhybrid/Frequency/PredictionPasses.h"
+#include "dlhybrid/Pipeline/Pipeline.h"
 
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -117,24 +111,17 @@ void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
   // share.
   if (!IsChosen && !IsPassPlugin && !IsPlainO0 && IsOurTarget &&
       pluginOptions().NamesFrequencies)
-    addPredictionPasses(Passes, *Config, createBranchScorer);
+    addOurPasses(Passes, *Config, {createBranchScorer});
   if (!IsChosen || IsPlainO0)
     return;
   loadModels();
   Passes.add(new CodeGenEdit([&Machine](Module &Unit) {
     prepareForAllocation(Unit, Machine.getTargetTriple());
   }));
-  if (!IsOurTarget)
-    return;
-  addPredictionPasses(Passes, *Config, createBranchScorer);
-  addSourceNamePass(*Config, isDumped);
-  addEdgeSplittingPass(*Config);
-  addCopyFusionPass(*Config);
-  addTupleCopyPass(*Config);
-  addReloadKeepingPass(*Config);
-  addFramePasses(*Config);
-  addDebugValuePasses(*Config);
-  addCheckerPasses(*Config);
+  if (IsOurTarget)
+    addOurPasses(Passes, *Config,
+                 {createBranchScorer, /*IsOurAllocator=*/true,
+                  /*HasChecker=*/true, isDumped});
 }
 
 RegisterTargetPassConfigCallback Callback(configurePipeline);

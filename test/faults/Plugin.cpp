@@ -1,6 +1,6 @@
 #include "Faults.h"
-#include "dlhybrid/Checker/Checker.h"
 #include "dlhybrid/CodeGen/Served.h"
+#include "dlhybrid/Pipeline/Pipeline.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -49,14 +49,17 @@ const RegisterPass<InjectFault<allNewFrameFaults>>
 const RegisterPass<InjectFault<allFinalFrameFaults>>
     FinalInfo("inject-final-fault", "Inject a Fault into the Final Code");
 
-const RegisterTargetPassConfigCallback
-    AddPasses([](TargetMachine &, PassManagerBase &, TargetPassConfig *Config) {
-      Config->insertPass(&VirtRegRewriterID, &InjectFault<allFaults>::ID);
-      Config->insertPass(&PrologEpilogCodeInserterID,
-                         &InjectFault<allNewFrameFaults>::ID);
-      Config->insertPass(&UnpackMachineBundlesID,
-                         &InjectFault<allFinalFrameFaults>::ID);
-      addCheckerPasses(*Config);
-    });
+const RegisterTargetPassConfigCallback AddPasses([](TargetMachine &,
+                                                    PassManagerBase &Passes,
+                                                    TargetPassConfig *Config) {
+  Config->insertPass(&VirtRegRewriterID, &InjectFault<allFaults>::ID);
+  Config->insertPass(&PrologEpilogCodeInserterID,
+                     &InjectFault<allNewFrameFaults>::ID);
+  Config->insertPass(&UnpackMachineBundlesID,
+                     &InjectFault<allFinalFrameFaults>::ID);
+  PipelineParts Parts;
+  Parts.HasChecker = true;
+  addOurPasses(Passes, *Config, Parts);
+});
 
 } // namespace

@@ -3,17 +3,14 @@
 #ifndef DLHYBRID_CHECKER_CHECKER_H
 #define DLHYBRID_CHECKER_CHECKER_H
 
-namespace llvm {
-class TargetPassConfig;
-} // namespace llvm
+namespace dlhybrid::checker {
 
-namespace dlhybrid {
+/// Each check follows its snapshot, of which the last counts. In a function
+/// that isToBeVerified, a fault gives the compilation an error.
+extern char &TakeSnapshotID, &CheckAllocationID;
+extern char &TakeFrameSnapshotID, &CheckFrameID, &CheckFinalFrameID;
+extern char &NoteLoadsID, &CheckLoadsID;
 
-/// Has each function that isToBeVerified checked once its virtual registers are
-/// rewritten: every use must read the value that it read before allocation, or
-/// the compilation gets an error. Call it before the pipeline is built.
-void addCheckerPasses(llvm::TargetPassConfig &Config);
-
-} // namespace dlhybrid
+} // namespace dlhybrid::checker
 
 #endif

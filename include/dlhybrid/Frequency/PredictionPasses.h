@@ -8,10 +8,7 @@
 
 namespace llvm {
 class Function;
-class TargetPassConfig;
-namespace legacy {
-class PassManagerBase;
-} // namespace legacy
+class Pass;
 } // namespace llvm
 
 namespace dlhybrid {
@@ -20,12 +17,12 @@ namespace dlhybrid {
 using BranchScorerFactory =
     std::unique_ptr<BranchScorer> (*)(const llvm::Function &);
 
-/// Predicts branches at this point of Passes, and hands the result over after
-/// instruction selection. Functions with a profile or optimized for size, and
-/// branches with weights or marked unpredictable, stay as they are.
-void addPredictionPasses(llvm::legacy::PassManagerBase &Passes,
-                         llvm::TargetPassConfig &Config,
-                         BranchScorerFactory CreateScorer);
+/// Functions with a profile or optimized for size, and branches with weights or
+/// marked unpredictable, stay as they are.
+llvm::Pass *createPredictionPass(BranchScorerFactory CreateScorer);
+
+/// Gives the machine code's edges what that pass predicted.
+extern char &WeighEdgesID;
 
 } // namespace dlhybrid
 

@@ -2,6 +2,7 @@
 #ifndef DLHYBRID_LIB_CODEGEN_DEBUG_DEBUGVALUES_H
 #define DLHYBRID_LIB_CODEGEN_DEBUG_DEBUGVALUES_H
 
+#include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
@@ -28,11 +29,6 @@ struct DebugPass : llvm::MachineFunctionPass {
     MachineFunctionPass::getAnalysisUsage(Usage);
   }
 };
-
-/// In the order in which they run.
-extern char &DebugForwardingID, &NumberAssignmentsID, &OrderAssignmentsID,
-    &DebugShieldID, &PinDebugValuesID, &PutBackDebugValuesID,
-    &MarkAssignmentsID, &DebugLocationsID;
 
 } // namespace dlhybrid
 

@@ -2,15 +2,13 @@
 // runs, so an earlier pass reads the variables from them.
 #include "Driver/SourceNames.h"
 
-#include "dlhybrid/CodeGen/DebugPasses.h"
+#include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/Passes.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
 using namespace dlhybrid;
@@ -172,7 +170,6 @@ void dlhybrid::addValueNames(const FunctionContext &Context,
       Source.Task.ValueNames.emplace_back(sourceNameOf(Context, Each.Reg));
 }
 
-void dlhybrid::addSourceNamePass(TargetPassConfig &Config,
-                                 bool (*IsDumped)(const Function &)) {
-  Config.insertPass(&MachineSchedulerID, new SourceNamePass(IsDumped));
+Pass *dlhybrid::createSourceNamePass(bool (*IsDumped)(const Function &)) {
+  return new SourceNamePass(IsDumped);
 }

@@ -4,16 +4,14 @@
 //   a = b;   a += c      a = b + c
 //   a += c;  d = a       d = a + c
 //   a *= d;  d = a       d *= a
-#include "dlhybrid/CodeGen/CopyFusion.h"
 #include "Target/TargetTraits.h"
 
+#include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
 
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
-#include "llvm/CodeGen/Passes.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace dlhybrid;
@@ -318,9 +316,9 @@ const RegisterPass<CopyFusion>
 
 } // namespace
 
-void dlhybrid::addCopyFusionPass(TargetPassConfig &Config) {
-  const TargetTraits *Target =
-      findTraits(Config.getTM<TargetMachine>().getTargetTriple());
-  if (Target && Target->hasTwoAddressArithmetic())
-    Config.insertPass(&VirtRegRewriterID, &CopyFusion::ID);
+char &dlhybrid::CopyFusionID = CopyFusion::ID;
+
+bool dlhybrid::canFuseCopies(const Triple &Target) {
+  const TargetTraits *Traits = findTraits(Target);
+  return Traits && Traits->hasTwoAddressArithmetic();
 }

@@ -3,13 +3,11 @@
 // reads one afterwards. Here vzeroupper comes to read what lives through it.
 #include "Target/TargetTraits.h"
 
-#include "dlhybrid/CodeGen/Safeguards.h"
+#include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
 
 #include "llvm/CodeGen/LivePhysRegs.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/Passes.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace dlhybrid;
@@ -58,6 +56,4 @@ const RegisterPass<ReloadKeeping>
 
 } // namespace
 
-void dlhybrid::addReloadKeepingPass(TargetPassConfig &Config) {
-  Config.insertPass(&FuncletLayoutID, &ReloadKeeping::ID);
-}
+char &dlhybrid::ReloadKeepingID = ReloadKeeping::ID;

@@ -3,14 +3,12 @@
 // flags.
 #include "Target/TargetTraits.h"
 
-#include "dlhybrid/CodeGen/Safeguards.h"
+#include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
-#include "llvm/CodeGen/Passes.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace dlhybrid;
@@ -86,6 +84,4 @@ const RegisterPass<TupleCopies> Registration("dlhybrid-copy-tuples",
 
 } // namespace
 
-void dlhybrid::addTupleCopyPass(TargetPassConfig &Config) {
-  Config.insertPass(&VirtRegRewriterID, &TupleCopies::ID);
-}
+char &dlhybrid::TupleCopiesID = TupleCopies::ID;

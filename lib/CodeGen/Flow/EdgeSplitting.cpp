@@ -1,14 +1,12 @@
 // The blocks are made while the code is still in SSA form, so the copies of
 // phis go there too. LLVM's branch folding removes those that stay empty.
-#include "dlhybrid/CodeGen/EdgeSplitting.h"
+#include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
-#include "llvm/CodeGen/Passes.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -83,7 +81,4 @@ const RegisterPass<EdgeSplitting> Registration("dlhybrid-split-edges",
 
 } // namespace
 
-void dlhybrid::addEdgeSplittingPass(TargetPassConfig &Config) {
-  if (Config.getOptLevel() != CodeGenOptLevel::None)
-    Config.insertPass(&DetectDeadLanesID, &EdgeSplitting::ID);
-}
+char &dlhybrid::EdgeSplittingID = EdgeSplitting::ID;

@@ -1,18 +1,16 @@
 // A function that is left to LLVM must meet the analyses as greedy's pipeline
 // leaves them. So these passes preserve all, and renew what they spoil.
-#include "dlhybrid/CodeGen/FramePasses.h"
 #include "Frame/DeadEnds.h"
 #include "Frame/Eligibility.h"
 #include "Frame/FramePlacement.h"
 #include "Frame/UnwindTable.h"
 
+#include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/PlacedFrame.h"
 
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/CodeGen/MachinePostDominators.h"
-#include "llvm/CodeGen/Passes.h"
-#include "llvm/CodeGen/TargetPassConfig.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -136,13 +134,6 @@ const RegisterPass<WriteUnwindTable> WriteInfo("dlhybrid-write-unwind-table",
 
 } // namespace
 
-void dlhybrid::addFramePasses(TargetPassConfig &Config) {
-  // A pipeline that is cut in two would lose what the passes share.
-  if (TargetPassConfig::hasLimitedCodeGenPipeline() ||
-      Config.getOptLevel() == CodeGenOptLevel::None)
-    return;
-  Config.insertPass(&ShrinkWrapID, &PlaceFrame::ID);
-  Config.insertPass(&PrologEpilogCodeInserterID, &FinishFrame::ID);
-  // That is the last pass that edits code, on both targets.
-  Config.insertPass(&UnpackMachineBundlesID, &WriteUnwindTable::ID);
-}
+char &dlhybrid::PlaceFrameID = PlaceFrame::ID;
+char &dlhybrid::FinishFrameID = FinishFrame::ID;
+char &dlhybrid::WriteUnwindTableID = WriteUnwindTable::ID;

@@ -1,0 +1,26 @@
+// Our passes around the allocator. Pipeline.cpp says where each runs, and why.
+#ifndef DLHYBRID_CODEGEN_PASSES_H
+#define DLHYBRID_CODEGEN_PASSES_H
+
+namespace llvm {
+class Function;
+class Pass;
+class Triple;
+} // namespace llvm
+
+namespace dlhybrid {
+
+extern char &EdgeSplittingID, &CopyFusionID, &TupleCopiesID, &ReloadKeepingID;
+extern char &PlaceFrameID, &FinishFrameID, &WriteUnwindTableID;
+extern char &DebugForwardingID, &NumberAssignmentsID, &OrderAssignmentsID,
+    &DebugShieldID, &PinDebugValuesID, &PutBackDebugValuesID,
+    &MarkAssignmentsID, &DebugLocationsID;
+
+/// It finds variables' names, for remarks and for dumps.
+llvm::Pass *createSourceNamePass(bool (*IsDumped)(const llvm::Function &));
+
+bool canFuseCopies(const llvm::Triple &Target);
+
+} // namespace dlhybrid
+
+#endif

@@ -1,0 +1,26 @@
+#ifndef DLHYBRID_PIPELINE_PIPELINE_H
+#define DLHYBRID_PIPELINE_PIPELINE_H
+
+#include "dlhybrid/Frequency/PredictionPasses.h"
+
+#include "llvm/CodeGen/TargetPassConfig.h"
+
+namespace dlhybrid {
+
+/// Another allocator can be given the predictions, or the checker, alone.
+struct PipelineParts {
+  /// Null leaves the frequencies to LLVM.
+  BranchScorerFactory CreateScorer = nullptr;
+  bool IsOurAllocator = false;
+  bool HasChecker = false;
+  /// Only our allocator needs it.
+  bool (*IsDumped)(const llvm::Function &) = nullptr;
+};
+
+/// Call it before the host builds its pipeline.
+void addOurPasses(llvm::legacy::PassManagerBase &Passes,
+                  llvm::TargetPassConfig &Config, const PipelineParts &Parts);
+
+} // namespace dlhybrid
+
+#endif

@@ -1,0 +1,1 @@
+dlhybrid_add_library(Pipeline Pipeline.cpp LINK DLHybridChecker DLHybridCodeGen DLHybridFrequency)

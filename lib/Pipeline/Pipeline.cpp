@@ -1,0 +1,101 @@
+// Every pass that we add to work on a function, in the order in which they run.
+// Passes that follow the same one of LLVM's run in the order of their lines.
+//
+// Before all of them, Plugin.cpp edits the module's attributes and stamps: it
+// marks the functions that are left to LLVM, and records the options.
+#include "dlhybrid/Pipeline/Pipeline.h"
+
+#include "dlhybrid/Checker/Checker.h"
+#include "dlhybrid/CodeGen/LLVMCompat.h"
+#include "dlhybrid/CodeGen/Passes.h"
+
+#include "llvm/CodeGen/Passes.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/PassInfo.h"
+#include "llvm/Target/TargetMachine.h"
+
+using namespace dlhybrid;
+using namespace dlhybrid::checker;
+using namespace llvm;
+
+/// Null if the host was built without that target.
+static AnalysisID targetPass(StringRef Name) {
+  const PassInfo *Info = Pass::lookupPassInfo(Name);
+  return Info ? Info->getTypeInfo() : nullptr;
+}
+
+void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
+                            TargetPassConfig &Config,
+                            const PipelineParts &Parts) {
+  bool Predicts = Parts.CreateScorer, Ours = Parts.IsOurAllocator,
+       Checks = Parts.HasChecker;
+  bool Optimizes = Ours && Config.getOptLevel() != CodeGenOptLevel::None;
+  bool Fuses =
+      Ours && canFuseCopies(Config.getTM<TargetMachine>().getTargetTriple());
+  // A pipeline that is cut in two would lose what the frame's passes share.
+  bool Frames = Optimizes && !TargetPassConfig::hasLimitedCodeGenPipeline();
+  auto After = [&](AnalysisID Anchor, AnalysisID Added, bool IsWanted) {
+    if (Anchor && IsWanted)
+      Config.insertPass(Anchor, Added);
+  };
+
+  // Branches are predicted on the IR as the optimizer left it. The result is
+  // handed over once there are machine blocks, before anything reads it.
+  if (Predicts)
+    Passes.add(createPredictionPass(Parts.CreateScorer));
+  After(&FinalizeISelID, &WeighEdgesID, Predicts);
+
+  // SSA form is about to end. Unlikely edges get blocks, which will take the
+  // copies of phis. Debug values move to registers that coalescing will keep.
+  After(&DetectDeadLanesID, &EdgeSplittingID, Optimizes);
+  After(&DetectDeadLanesID, &DebugForwardingID, Ours);
+
+  // The scheduler may reorder a variable's assignments, so they are numbered
+  // before it. After it, debug values are still there to give names.
+  After(&RenameIndependentSubregsID, &NumberAssignmentsID, Ours);
+  if (Ours)
+    Config.insertPass(&MachineSchedulerID,
+                      createSourceNamePass(Parts.IsDumped));
+  After(&MachineSchedulerID, &OrderAssignmentsID, Ours);
+
+  // The checker needs the code as the allocator will see it. Each target has
+  // one more pass that may edit it.
+  After(&MachineSchedulerID, &TakeSnapshotID, Checks);
+  After(targetPass(compat::TileConfigPass), &TakeSnapshotID, Checks);
+  After(targetPass("aarch64-post-coalescer-pass"), &TakeSnapshotID, Checks);
+
+  // AllocatorPass runs here, as the host's default allocator: it extracts a
+  // problem, allocates, and emits the plan.
+
+  // Registers are now known. Copies fuse with two-address instructions, and
+  // those of tuples that LLVM cannot copy are split. The proof covers both.
+  After(&VirtRegRewriterID, &CopyFusionID, Fuses);
+  After(&VirtRegRewriterID, &TupleCopiesID, Ours);
+  After(&VirtRegRewriterID, &CheckAllocationID, Checks);
+
+  // Our choice of edges for the frame overrides shrink-wrapping's, which not
+  // every pipeline has. LLVM writes the frame's code, and we put it there.
+  After(&FixupStatepointCallerSavedID, &TakeFrameSnapshotID, Checks);
+  After(&ShrinkWrapID, &PlaceFrameID, Frames);
+  After(&ShrinkWrapID, &TakeFrameSnapshotID, Checks);
+  After(&PrologEpilogCodeInserterID, &FinishFrameID, Frames);
+  After(&PrologEpilogCodeInserterID, &CheckFrameID, Checks);
+
+  // AArch64 goes on to pair and schedule instructions. Debug values must not
+  // sway that, and must end up beside the writes that they name.
+  After(&ExpandPostRAPseudosID, &DebugShieldID, Ours);
+  After(targetPass("aarch64-expand-pseudo"), &PinDebugValuesID, Ours);
+  After(&PostMachineSchedulerID, &PutBackDebugValuesID, Ours);
+
+  // LLVM next deletes the reloads that only fake uses seem to read, and then
+  // adds debug values of its own. Ours replace those.
+  After(&FuncletLayoutID, &ReloadKeepingID, Ours);
+  After(&FuncletLayoutID, &MarkAssignmentsID, Ours);
+  After(&FuncletLayoutID, &NoteLoadsID, Checks);
+  After(&RemoveLoadsIntoFakeUsesID, &CheckLoadsID, Checks);
+  After(&LiveDebugValuesID, &DebugLocationsID, Ours);
+
+  // That is the last pass that edits code, on both targets.
+  After(&UnpackMachineBundlesID, &WriteUnwindTableID, Frames);
+  After(&UnpackMachineBundlesID, &CheckFinalFrameID, Checks);
+}
