@@ -1,25 +1,2 @@
 dlhybrid_add_library(Checker
-  AddedCode.cpp
-  Cells.cpp
-  Checker.cpp
-  Edges.cpp
-  Effects.cpp
-  ExclusivePairs.cpp
-  Formulas.cpp
-  FrameFacts.cpp
-  FrameFlow.cpp
-  FrameProof.cpp
-  FrameReach.cpp
-  LiveNames.cpp
-  LostReloads.cpp
-  Match.cpp
-  Messages.cpp
-  OperandRules.cpp
-  Prover.cpp
-  RegisterShapes.cpp
-  SecondReturn.cpp SlotSharing.cpp
-  Snapshot.cpp
-  SteadyMemory.cpp
-  TargetFacts.cpp
-  Translate.cpp
-  UnwindProof.cpp)
+  PHASES Facts Values Frame Passes)

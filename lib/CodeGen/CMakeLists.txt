@@ -1,3 +1,3 @@
 dlhybrid_add_library(CodeGen
-  PHASES Target Flow Frame Function Debug Extract Emit Driver
+  PHASES Target Flow Function Extract Emit Remarks Driver Cleanup Frame Debug
   LINK DLHybridAllocator DLHybridModel)

@@ -1,7 +1,7 @@
 #include "Extract/Extraction.h"
 #include "Extract/FrameModel.h"
 #include "Extract/Operands.h"
-#include "Frame/Eligibility.h"
+#include "Function/Eligibility.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Function.h"

@@ -6,12 +6,9 @@
 #define DLHYBRID_LIB_CODEGEN_FRAME_DEADENDS_H
 
 #include "Frame/FrameStates.h"
+#include "Function/Eligibility.h"
 
 namespace dlhybrid {
-
-inline bool isDeadEnd(const llvm::MachineBasicBlock &MBB) {
-  return MBB.succ_empty() && !MBB.isReturnBlock();
-}
 
 /// No dead end may have a terminator.
 void markDeadEnds(llvm::MachineFunction &MF, const FrameStates &States);

@@ -1,9 +1,9 @@
 // A function that is left to LLVM must meet the analyses as greedy's pipeline
 // leaves them. So these passes preserve all, and renew what they spoil.
 #include "Frame/DeadEnds.h"
-#include "Frame/Eligibility.h"
 #include "Frame/FramePlacement.h"
 #include "Frame/UnwindTable.h"
+#include "Function/Eligibility.h"
 
 #include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/PlacedFrame.h"

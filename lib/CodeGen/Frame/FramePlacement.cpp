@@ -1,8 +1,8 @@
 #include "Frame/FramePlacement.h"
 #include "Frame/DeadEnds.h"
-#include "Frame/Eligibility.h"
-#include "Frame/FrameNeeds.h"
 #include "Frame/FrameRegion.h"
+#include "Function/Eligibility.h"
+#include "Function/FrameNeeds.h"
 
 #include "dlhybrid/CodeGen/LLVMCompat.h"
 #include "dlhybrid/CodeGen/Served.h"

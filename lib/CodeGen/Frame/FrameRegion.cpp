@@ -1,7 +1,7 @@
 #include "Frame/FrameRegion.h"
-#include "Frame/Eligibility.h"
 #include "Frame/FrameCode.h"
-#include "Frame/FrameNeeds.h"
+#include "Function/Eligibility.h"
+#include "Function/FrameNeeds.h"
 #include "Target/TargetTraits.h"
 
 #include "dlhybrid/Allocator/FrameCut.h"

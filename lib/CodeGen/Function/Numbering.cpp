@@ -1,6 +1,6 @@
 #include "Function/Numbering.h"
-#include "Frame/Eligibility.h"
-#include "Frame/FrameNeeds.h"
+#include "Function/Eligibility.h"
+#include "Function/FrameNeeds.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
