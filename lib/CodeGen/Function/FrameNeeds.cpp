@@ -1,6 +1,7 @@
 #include "Function/FrameNeeds.h"
 #include "Function/LiveSlots.h"
 
+#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -21,7 +22,7 @@ bool mayPointAtLocal(const MachineMemOperand *Access) {
   if (const PseudoSourceValue *Pseudo = Access->getPseudoValue())
     return !Pseudo->isJumpTable() && !Pseudo->isConstantPool() &&
            !Pseudo->isGOT();
-  const Value *Base =
+  const llvm::Value *Base =
       Access->getValue() ? getUnderlyingObject(Access->getValue()) : nullptr;
   if (const auto *Parameter = dyn_cast_or_null<Argument>(Base))
     return Parameter->hasPassPointeeByValueCopyAttr();
@@ -30,6 +31,15 @@ bool mayPointAtLocal(const MachineMemOperand *Access) {
 
 bool isCallThatReturns(const MachineInstr &MI) {
   return MI.isCall() && !MI.isReturn();
+}
+
+bool mayAccessFrameForLLVM(const MachineInstr &MI) {
+  return MI.mayLoadOrStore() &&
+         (MI.memoperands_empty() || MI.hasUnmodeledSideEffects() ||
+          any_of(MI.memoperands(), [](const MachineMemOperand *Access) {
+            const PseudoSourceValue *Pseudo = Access->getPseudoValue();
+            return mayPointAtLocal(Access) || (Pseudo && Pseudo->isGOT());
+          }));
 }
 
 class FrameNeeds {
@@ -195,4 +205,28 @@ BitVector dlhybrid::findBlocksThatNeedFrame(const MachineFunction &MF) {
   if (any_of(Objects, IsSlot))
     Needs.markLiveSlots();
   return std::move(Needs.Needed);
+}
+
+// Shrink-wrapping assumes that the frame's address has escaped after a block
+// that needs the frame, and after any loop header. From there on, most accesses
+// through a pointer need the frame too.
+BitVector dlhybrid::findBlocksThatLLVMFrames(const MachineFunction &MF) {
+  const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  BitVector Needed(MF.getNumBlockIDs()), HasEscaped(Needed.size(), true);
+  for (const MachineBasicBlock &MBB : MF)
+    Needed[MBB.getNumber()] = any_of(MBB, [&](const MachineInstr &MI) {
+      return !MI.isDebugInstr() &&
+             (isCallThatReturns(MI) || TII.isFrameInstr(MI) ||
+              any_of(MI.operands(), std::mem_fn(&MachineOperand::isFI)));
+    });
+  for (const MachineBasicBlock *MBB :
+       ReversePostOrderTraversal<const MachineFunction *>(&MF)) {
+    bool OnEntry = any_of(MBB->predecessors(), [&](const auto *Before) {
+      return HasEscaped.test(Before->getNumber());
+    });
+    if (OnEntry && any_of(*MBB, mayAccessFrameForLLVM))
+      Needed.set(MBB->getNumber());
+    HasEscaped[MBB->getNumber()] = OnEntry || Needed.test(MBB->getNumber());
+  }
+  return Needed;
 }

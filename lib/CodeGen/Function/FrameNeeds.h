@@ -11,6 +11,10 @@ namespace dlhybrid {
 /// of those. It works before allocation and after it.
 llvm::BitVector findBlocksThatNeedFrame(const llvm::MachineFunction &MF);
 
+/// Those that LLVM's shrink-wrapping will take to need it, whatever the
+/// allocation.
+llvm::BitVector findBlocksThatLLVMFrames(const llvm::MachineFunction &MF);
+
 /// Whether a local may still be in use once this block has run.
 bool usesLocalAfter(const llvm::MachineBasicBlock &Last);
 

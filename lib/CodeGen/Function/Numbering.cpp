@@ -2,14 +2,9 @@
 #include "Function/Eligibility.h"
 #include "Function/FrameNeeds.h"
 
-#include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
-#include "llvm/CodeGen/PseudoSourceValue.h"
-#include "llvm/IR/Argument.h"
-#include "llvm/IR/GlobalValue.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -31,45 +26,6 @@ MachineInstr *dlhybrid::findAbnormalExit(MachineBasicBlock &MBB) {
   if (!Throws)
     return nullptr;
   return Labeled ? Labeled : LastCall;
-}
-
-static bool needsFrame(const MachineInstr &MI, const TargetInstrInfo &TII) {
-  return (MI.isCall() && !MI.isReturn()) || TII.isFrameInstr(MI) ||
-         any_of(MI.operands(),
-                [](const MachineOperand &MO) { return MO.isFI(); });
-}
-
-static bool mayPointIntoFrame(const MachineMemOperand *Access) {
-  if (const PseudoSourceValue *Pseudo = Access->getPseudoValue())
-    return !Pseudo->isJumpTable() && !Pseudo->isConstantPool();
-  const llvm::Value *Base =
-      Access->getValue() ? getUnderlyingObject(Access->getValue()) : nullptr;
-  if (const auto *Parameter = dyn_cast_or_null<Argument>(Base))
-    return Parameter->hasPassPointeeByValueCopyAttr();
-  return !isa_and_nonnull<GlobalValue>(Base);
-}
-
-static bool mayAccessFrame(const MachineInstr &MI) {
-  return MI.mayLoadOrStore() &&
-         (MI.memoperands_empty() || MI.hasUnmodeledSideEffects() ||
-          any_of(MI.memoperands(), mayPointIntoFrame));
-}
-
-// Shrink-wrapping assumes that the frame's address has escaped after a block
-// that needs the frame, and after any loop header. From there on, most accesses
-// through a pointer need the frame too.
-static void spreadFrame(const MachineFunction &MF, ArrayRef<BlockId> IdOf,
-                        std::vector<Block> &Blocks) {
-  std::vector<bool> HasEscaped(IdOf.size(), true);
-  for (const MachineBasicBlock *MBB :
-       ReversePostOrderTraversal<const MachineFunction *>(&MF)) {
-    bool &NeedsFrame = Blocks[IdOf[MBB->getNumber()]].NeedsFrame;
-    bool OnEntry = any_of(MBB->predecessors(), [&](const auto *Before) {
-      return static_cast<bool>(HasEscaped[Before->getNumber()]);
-    });
-    NeedsFrame = NeedsFrame || (OnEntry && any_of(*MBB, mayAccessFrame));
-    HasEscaped[MBB->getNumber()] = OnEntry || NeedsFrame;
-  }
 }
 
 // A hint says that a loop is seldom reached, not that it is short. So without a
@@ -126,7 +82,6 @@ void Numbering::numberBlock(MachineBasicBlock &MBB, Block &Numbered) {
     HasTerminator |= MI.isTerminator();
     if (&MI == AbnormalExit)
       Numbered.AbnormalExit = Sites.size() - 1;
-    Numbered.NeedsFrame = Numbered.NeedsFrame || needsFrame(MI, Context.TII);
     Numbered.Instructions += !MI.isMetaInstruction() && !MI.isCopyLike() &&
                              !Context.TII.isFrameInstr(MI);
   }
@@ -149,15 +104,13 @@ void Numbering::describeFlow(Problem &Result) const {
     for (const MachineBasicBlock *Next : MBB.successors())
       Numbered.Successors.push_back(IdOf[Next->getNumber()]);
   }
-  Result.CanPlaceFrameFreely = canPlaceFrameFreely(Context.MF);
-  if (!Result.CanPlaceFrameFreely) {
-    spreadFrame(Context.MF, IdOf, Result.Blocks);
-    return;
-  }
-  // No prologue can go on the edges of a computed goto.
-  BitVector Needed = findBlocksThatNeedFrame(Context.MF);
+  bool IsFree = Result.CanPlaceFrameFreely = canPlaceFrameFreely(Context.MF);
+  BitVector Needed = IsFree ? findBlocksThatNeedFrame(Context.MF)
+                            : findBlocksThatLLVMFrames(Context.MF);
+  // No prologue of ours can go on the edges of a computed goto.
   for (auto [MBB, Numbered] : zip(Context.MF, Result.Blocks))
-    Numbered.NeedsFrame = Needed[MBB.getNumber()] || MBB.hasAddressTaken();
+    Numbered.NeedsFrame =
+        Needed[MBB.getNumber()] || (IsFree && MBB.hasAddressTaken());
 }
 
 // One terminator may write before the next has read.
