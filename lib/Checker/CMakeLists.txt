@@ -1,2 +1,3 @@
 dlhybrid_add_library(Checker
-  PHASES Facts Values Frame Passes)
+  PHASES Facts Values Frame Passes
+  LINK DLHybridSupport)

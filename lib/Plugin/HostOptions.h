@@ -1,21 +1,17 @@
-// The options of the program that loaded us.
+// The host's choice of an allocator.
 #ifndef DLHYBRID_LIB_PLUGIN_HOSTOPTIONS_H
 #define DLHYBRID_LIB_PLUGIN_HOSTOPTIONS_H
 
+#include "dlhybrid/Support/HostOption.h"
+
 #include "llvm/CodeGen/RegAllocRegistry.h"
-#include "llvm/Support/CommandLine.h"
 
 namespace dlhybrid {
-
-/// Null if the host lacks the option.
-template <typename Option> Option *hostOption(llvm::StringRef Name) {
-  return static_cast<Option *>(llvm::cl::getRegisteredOptions().lookup(Name));
-}
 
 using AllocatorConstructor = llvm::RegisterRegAlloc::FunctionPassCtor;
 
 inline auto &regallocOption() {
-  return *hostOption<
+  return hostOption<
       llvm::cl::opt<AllocatorConstructor, false,
                     llvm::RegisterPassParser<llvm::RegisterRegAlloc>>>(
       "regalloc");

@@ -6,8 +6,8 @@
 using namespace dlhybrid;
 using namespace llvm;
 
-static auto *const EnableNewPM = hostOption<cl::opt<bool>>("enable-new-pm");
-static auto *const Passes = hostOption<cl::opt<std::string>>("passes");
+static auto *const EnableNewPM = findHostOption<cl::opt<bool>>("enable-new-pm");
+static auto *const Passes = findHostOption<cl::opt<std::string>>("passes");
 
 void dlhybrid::refuseNewPassManager() {
   if (!EnableNewPM || !Passes || (!*EnableNewPM && Passes->empty()))

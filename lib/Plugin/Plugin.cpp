@@ -60,7 +60,7 @@ bool takeOver() {
   if (namedAllocator() == "dlhybrid") {
     regallocOption().reset();
     if (IsOurTarget)
-      *hostOption<cl::opt<cl::boolOrDefault>>("optimize-regalloc") =
+      hostOption<cl::opt<cl::boolOrDefault>>("optimize-regalloc") =
           cl::BOU_TRUE;
   } else if (!IsPassPlugin || namedAllocator() != "default") {
     return false;

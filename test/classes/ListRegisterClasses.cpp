@@ -1,9 +1,11 @@
-// Prints a subtarget's allocatable register classes as JSON.
+// Prints a subtarget's allocatable register classes as JSON, or else all the
+// names that the target has.
 
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/RegisterClassInfo.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/InlineAsm.h"
@@ -22,6 +24,7 @@ namespace {
 cl::opt<std::string> TripleName("mtriple", cl::Required,
                                 cl::desc("The target, as for llc"));
 cl::opt<std::string> Features("mattr", cl::desc("Its features, as for llc"));
+cl::opt<bool> ListsNames("names", cl::desc("List its names instead"));
 
 /// The immediate that gives an operand of an INLINEASM its class.
 unsigned asmFlag(InlineAsm::Kind Kind, const TargetRegisterClass &Class) {
@@ -58,6 +61,25 @@ json::Object describe(const MachineFunction &MF,
                       {"use_flag", asmFlag(InlineAsm::Kind::RegUse, Class)}};
 }
 
+struct PassNamePrinter : PassRegistrationListener {
+  void passEnumerate(const PassInfo *Info) override {
+    outs() << Info->getPassArgument() << '\n';
+  }
+};
+
+void printNames(const TargetSubtargetInfo &Subtarget) {
+  const TargetRegisterInfo &TRI = *Subtarget.getRegisterInfo();
+  for (unsigned Opcode : seq(Subtarget.getInstrInfo()->getNumOpcodes()))
+    outs() << Subtarget.getInstrInfo()->getName(Opcode) << '\n';
+  for (unsigned Reg : seq(1U, TRI.getNumRegs()))
+    outs() << TRI.getName(Reg) << '\n';
+  for (const TargetRegisterClass *Class : TRI.regclasses())
+    outs() << TRI.getRegClassName(Class) << '\n';
+  for (const SubtargetFeatureKV &Feature : Subtarget.getAllProcessorFeatures())
+    outs() << Feature.Key << '\n';
+  PassNamePrinter().enumeratePasses();
+}
+
 } // namespace
 
 int main(int Argc, char **Argv) {
@@ -83,6 +105,10 @@ int main(int Argc, char **Argv) {
       Unit.getOrInsertFunction("empty", Type::getVoidTy(Context)).getCallee());
   MachineModuleInfo Info(Machine.get());
   MachineFunction &MF = Info.getOrCreateMachineFunction(*Empty);
+  if (ListsNames) {
+    printNames(MF.getSubtarget());
+    return 0;
+  }
   MF.getRegInfo().freezeReservedRegs();
   RegisterClassInfo Orders;
   Orders.runOnMachineFunction(MF);

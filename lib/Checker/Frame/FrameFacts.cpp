@@ -1,10 +1,10 @@
 #include "Frame/FrameFacts.h"
+#include "dlhybrid/Support/HostOption.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/Function.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -184,9 +184,7 @@ int64_t redZoneBytes(const MachineFunction &MF) {
     return 0;
   if (!targetOf(MF).isAArch64())
     return targetOf(MF).getArch() == Triple::x86_64 ? RedZone : 0;
-  auto *Promised = static_cast<cl::opt<bool> *>(
-      cl::getRegisteredOptions().lookup("aarch64-redzone"));
-  return Promised && *Promised ? RedZone : 0;
+  return hostOption<cl::opt<bool>>("aarch64-redzone") ? RedZone : 0;
 }
 
 // x86 takes what it keeps there off the size.

@@ -2,6 +2,7 @@
 #include "Target/TargetTraits.h"
 
 #include "dlhybrid/CodeGen/Served.h"
+#include "dlhybrid/Support/HostOption.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/TargetFrameLowering.h"
@@ -9,7 +10,6 @@
 #include "llvm/CodeGen/TargetRegisterInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/MC/MCAsmInfo.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Target/CGPassBuilderOption.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -17,9 +17,8 @@ using namespace dlhybrid;
 using namespace llvm;
 
 static bool isShrinkWrappingOff() {
-  auto *Option = static_cast<cl::opt<cl::boolOrDefault> *>(
-      cl::getRegisteredOptions().lookup("enable-shrink-wrap"));
-  return Option && *Option == cl::BOU_FALSE;
+  return hostOption<cl::opt<cl::boolOrDefault>>("enable-shrink-wrap") ==
+         cl::BOU_FALSE;
 }
 
 bool dlhybrid::canShrinkWrap(const MachineFunction &MF) {
