@@ -1,3 +1,8 @@
+// The control flow becomes a flow network, in which an edge's capacity is how
+// often it runs. The source feeds the entry, and each block that needs the
+// frame drains into the sink. A minimum cut is then the set of edges on which
+// the prologue runs least, and the blocks behind it have the frame. Small extra
+// arcs charge for the bytes of each copy of the prologue and the epilogue.
 #include "dlhybrid/Allocator/FrameCut.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,3 +1,9 @@
+// Each piece of the window becomes a node that chooses between memory and the
+// registers that are free for it. Each link becomes an edge, priced by the
+// store, copy or reload that its two ends would call for. Pieces outside the
+// window stay where they are. PlacementProblem then looks for the cheapest
+// choices: first among the registers that need no further save, and then with
+// one more, which is taken if it gains more than its save costs.
 #include "Placement/Splitter.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,3 +1,9 @@
+// The search starts from a legal assignment. A mutation rips up parts of a few
+// values and has the splitter place them again, and is undone if the total
+// rises. Costly values are first split alone, and the number of saved registers
+// is adjusted. Then spills and copies are mended, the most promising first,
+// until none promises enough or the budget is spent. Higher efforts go on with
+// random mutations. Last, registers are exchanged to remove costly copies.
 #include "Search/Search.h"
 #include "Search/MutationChooser.h"
 #include "Search/RegisterSwap.h"

@@ -1,3 +1,8 @@
+// For each name that is live into a node, the prover keeps the locations that
+// hold it on every path there. It runs the node's steps from those facts, and
+// each successor keeps only what all its predecessors agree on. Facts only
+// shrink, so sweeps in reverse post-order come to rest. A read fails if its
+// location is not among those that hold its name.
 #include "Values/Prover.h"
 #include "Values/LiveNames.h"
 #include "llvm/ADT/ArrayRef.h"

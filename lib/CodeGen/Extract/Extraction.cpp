@@ -1,3 +1,8 @@
+// Instructions get positions, and each live virtual register becomes a value,
+// with its segments, its operands and the way to rebuild it, if there is one.
+// Calls become clobbers, and copies become wishes to share a lane. Last, each
+// bank in use gets the price of its saves, and the ranges in which the code
+// itself holds a lane.
 #include "Extract/Extraction.h"
 #include "Extract/FrameModel.h"
 #include "Extract/Operands.h"
