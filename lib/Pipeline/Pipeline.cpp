@@ -12,16 +12,27 @@
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/PassInfo.h"
+#include "llvm/Target/CGPassBuilderOption.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace dlhybrid;
 using namespace dlhybrid::checker;
 using namespace llvm;
 
-/// Null if the host was built without that target.
+/// Null if the host was built without its target.
 static AnalysisID targetPass(StringRef Name) {
   const PassInfo *Info = Pass::lookupPassInfo(Name);
   return Info ? Info->getTypeInfo() : nullptr;
+}
+
+static bool hasOutliner(TargetPassConfig &Config) {
+  const TargetOptions &Target = Config.getTM<TargetMachine>().Options;
+  RunOutliner Asked = getCGPassBuilderOption().EnableMachineOutliner;
+  return Target.EnableMachineOutliner &&
+         Config.getOptLevel() != CodeGenOptLevel::None &&
+         (Asked == RunOutliner::TargetDefault
+              ? Target.SupportsDefaultOutlining
+              : Asked != RunOutliner::NeverOutline);
 }
 
 void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
@@ -93,7 +104,10 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
   After(&FuncletLayoutID, &MarkAssignmentsID, Ours);
   After(&FuncletLayoutID, &NoteLoadsID, Checks);
   After(&RemoveLoadsIntoFakeUsesID, &CheckLoadsID, Checks);
-  After(&LiveDebugValuesID, &DebugLocationsID, Ours);
+  // The outliner would delete some of them.
+  After(hasOutliner(Config) ? targetPass("machine-outliner")
+                            : &LiveDebugValuesID,
+        &DebugLocationsID, Ours);
 
   // That is the last pass that edits code, on both targets.
   After(&UnpackMachineBundlesID, &WriteUnwindTableID, Frames);

@@ -19,7 +19,8 @@ bool describesVariables(const MachineFunction &MF) {
   return hasDebugInfo(MF) &&
          MF.getFunction().getSubprogram()->getUnit()->getEmissionKind() ==
              DICompileUnit::FullDebug &&
-         !MF.empty() && !MF.getProperties().hasFailedRegAlloc() &&
+         !MF.empty() && !MF.isOutlined() &&
+         !MF.getProperties().hasFailedRegAlloc() &&
          !MF.getTarget().getMCAsmInfo()->usesWindowsCFI();
 }
 

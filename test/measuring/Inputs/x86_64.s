@@ -13,7 +13,10 @@ leaf:
 	.globl	main
 	.type	main,@function
 main:
+	.cfi_startproc
 	pushq	%rbx
+	.cfi_def_cfa_offset 16
+	.cfi_offset %rbx, -16
 	xorl	%ebx, %ebx
 .Lloop:
 	movq	%rbx, %rdi
@@ -27,3 +30,4 @@ main:
 	popq	%rbx
 	retq
 	.section	.note.GNU-stack,"",@progbits
+	.cfi_endproc
