@@ -223,5 +223,15 @@ bool Places::destroys(const MachineInstr &MI, Place Where) const {
       return Written.first < Where.Id + Where.Bytes &&
              Where.Id < Written.second;
     });
-  return Where.Kind == Place::InRegister && MI.modifiesRegister(Where.Id, &TRI);
+  if (Where.Kind != Place::InRegister)
+    return false;
+  // A call of outlined code does not say what the calls in that code clobber.
+  bool HidesClobbers =
+      MI.isCall() && none_of(MI.operands(), [](const MachineOperand &MO) {
+        return MO.isRegMask();
+      });
+  return MI.modifiesRegister(Where.Id, &TRI) ||
+         (HidesClobbers &&
+          MachineOperand::clobbersPhysReg(
+              TRI.getCallPreservedMask(MF, CallingConv::C), Where.Id));
 }
