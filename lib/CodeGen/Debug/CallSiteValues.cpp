@@ -1,5 +1,6 @@
 #include "Debug/CallSiteValues.h"
 
+#include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
@@ -26,8 +27,8 @@ static bool isMisdescribed(const MachineInstr &Call, Register Argument,
   const TargetRegisterInfo *TRI = MF.getSubtarget().getRegisterInfo();
   SmallVector<Register, 4> Sources = {Argument};
   SmallVector<const MachineInstr *> Stores;
-  for (const MachineInstr *MI = Call.getPrevNode(); MI && !MI->isCall();
-       MI = MI->getPrevNode()) {
+  const MachineInstr *MI = Call.getPrevNode();
+  for (; MI && !MI->isCall(); MI = MI->getPrevNode()) {
     size_t Before = Sources.size();
     erase_if(Sources,
              [&](Register Reg) { return MI->modifiesRegister(Reg, TRI); });
@@ -48,7 +49,12 @@ static bool isMisdescribed(const MachineInstr &Call, Register Argument,
         Sources.push_back(MO.getReg());
     }
   }
-  return false;
+  // What is left counts as a value on entry, which gdb 13 misreads in an
+  // inlined call.
+  return !MI && Call.getParent()->isEntryBlock() && Call.getDebugLoc() &&
+         Call.getDebugLoc().getInlinedAt() &&
+         any_of(Sources,
+                [&](Register Reg) { return !MF.getRegInfo().isReserved(Reg); });
 }
 
 void dlhybrid::dropWrongCallSiteValues(MachineFunction &MF,

@@ -170,8 +170,10 @@ bool Description::hasSameFormula(const Description &Other) const {
 }
 
 bool Description::allows(Place Where) const {
+  // In an inlined call, gdb 13 reads the caller's registers one frame too
+  // early.
   if (Where.Kind == Place::AtEntry)
-    return isPlain(*Formula);
+    return isPlain(*Formula) && !Location->getInlinedAt();
   return Where.Kind == Place::InRegister || Where.Bytes <= PointerBytes ||
          isPlain(*Formula);
 }
