@@ -91,11 +91,8 @@ static Expected<std::unique_ptr<Model>> loadTorchScript(StringRef Path,
   return Result;
 }
 
-static Expected<std::unique_ptr<Model>> loadAnyModel(StringRef Path) {
-  auto File = readFile(Path);
-  if (!File)
-    return File.takeError();
-  StringRef Bytes = (*File)->getBuffer();
+static Expected<std::unique_ptr<Model>> parseAnyModel(StringRef Path,
+                                                      StringRef Bytes) {
   if (Bytes.empty())
     return fileError(Path, "the file is empty");
   if (looksLikeTorchScript(Bytes))
@@ -115,7 +112,15 @@ static Expected<std::unique_ptr<Model>> loadAnyModel(StringRef Path) {
 
 Expected<std::unique_ptr<Model>> dlhybrid::loadModel(StringRef Path,
                                                      ModelRole Role) {
-  Expected<std::unique_ptr<Model>> Loaded = loadAnyModel(Path);
+  auto File = readFile(Path);
+  if (!File)
+    return File.takeError();
+  return parseModel(Path, (*File)->getBuffer(), Role);
+}
+
+Expected<std::unique_ptr<Model>>
+dlhybrid::parseModel(StringRef Path, StringRef Bytes, ModelRole Role) {
+  Expected<std::unique_ptr<Model>> Loaded = parseAnyModel(Path, Bytes);
   if (!Loaded)
     return Loaded;
   bool IsForBranches = (*Loaded)->createBranchScorer() != nullptr;

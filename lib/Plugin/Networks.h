@@ -6,6 +6,10 @@
 
 #include <functional>
 
+namespace llvm {
+class Module;
+} // namespace llvm
+
 namespace dlhybrid {
 
 enum class PredictorKind { Lstm, Heuristic };
@@ -25,9 +29,15 @@ struct FrequencyChoice {
   std::function<std::unique_ptr<BranchScorer>()> CreateScorer;
 };
 
+/// Copies the model into the module, so that the link needs no file and the
+/// bitcode names no path. Returns what stands for its path from then on.
+std::string embedModel(llvm::Module &Unit, llvm::StringRef Path);
+
 /// An empty Path means the built-in model. A bad file ends the process.
-ColorChoice chooseColors(PredictorKind Kind, llvm::StringRef Path);
-FrequencyChoice chooseFrequencies(FrequencySource Source, llvm::StringRef Path);
+ColorChoice chooseColors(PredictorKind Kind, llvm::StringRef Path,
+                         const llvm::Module *Unit = nullptr);
+FrequencyChoice chooseFrequencies(FrequencySource Source, llvm::StringRef Path,
+                                  const llvm::Module *Unit = nullptr);
 
 } // namespace dlhybrid
 

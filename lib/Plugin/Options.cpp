@@ -146,7 +146,7 @@ std::string absolutePath(StringRef Path) {
 
 /// An option's attribute has its name, and its value as the user writes it.
 template <typename Value>
-void record(cl::opt<Value> &Option, bool IsForLinker, AttrBuilder &Given) {
+void record(cl::opt<Value> &Option, AttrBuilder &Given) {
   if (!Option.getNumOccurrences())
     return;
   if constexpr (std::is_enum_v<Value>)
@@ -154,8 +154,7 @@ void record(cl::opt<Value> &Option, bool IsForLinker, AttrBuilder &Given) {
         Option.ArgStr,
         Option.getParser().getOption(static_cast<unsigned>(Option.getValue())));
   else if constexpr (std::is_same_v<Value, std::string>)
-    Given.addAttribute(Option.ArgStr,
-                       IsForLinker ? absolutePath(Option) : Option.getValue());
+    Given.addAttribute(Option.ArgStr, Option.getValue());
   else
     Given.addAttribute(Option.ArgStr, textOf(Option.getValue()));
 }
@@ -191,11 +190,14 @@ const PluginOptions &dlhybrid::pluginOptions() {
 void dlhybrid::recordOptions(Module &Unit, bool IsForLinker) {
   const PluginOptions &Options = pluginOptions();
   AttrBuilder Given(Unit.getContext());
-  auto RecordAll = [&](auto &...Each) {
-    (record(Each, IsForLinker, Given), ...);
-  };
+  auto RecordAll = [&](auto &...Each) { (record(Each, Given), ...); };
   RecordAll(Effort, Predictor, ModelPath, Frequencies, FrequencyModelPath,
             Verify, DumpFolder);
+  if (IsForLinker && !DumpFolder.empty())
+    Given.addAttribute(DumpFolder.ArgStr, absolutePath(DumpFolder));
+  for (const cl::opt<std::string> *Path : {&ModelPath, &FrequencyModelPath})
+    if (IsForLinker && !Path->empty())
+      Given.addAttribute(Path->ArgStr, embedModel(Unit, *Path));
   for (Function &F : make_filter_range(Unit, isServed)) {
     if (Given.hasAttributes())
       F.addFnAttrs(Given);
@@ -206,9 +208,10 @@ void dlhybrid::recordOptions(Module &Unit, bool IsForLinker) {
 
 FunctionOptions dlhybrid::optionsOf(const Function &F) {
   FunctionOptions Options;
-  Options.Colors = chooseColors(valueFor(Predictor, F), valueFor(ModelPath, F));
-  Options.Frequencies = chooseFrequencies(valueFor(Frequencies, F),
-                                          valueFor(FrequencyModelPath, F));
+  Options.Colors = chooseColors(valueFor(Predictor, F), valueFor(ModelPath, F),
+                                F.getParent());
+  Options.Frequencies = chooseFrequencies(
+      valueFor(Frequencies, F), valueFor(FrequencyModelPath, F), F.getParent());
   Options.Pass = {valueFor(Effort, F), Options.Colors.Predictor,
                   valueFor(DumpFolder, F), F.hasFnAttribute(Simplest.ArgStr)};
   if (Options.Pass.Effort > MaxEffort)

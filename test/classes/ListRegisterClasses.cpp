@@ -10,6 +10,7 @@
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
+#include "llvm/InitializePasses.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
@@ -77,6 +78,7 @@ void printNames(const TargetSubtargetInfo &Subtarget) {
     outs() << TRI.getRegClassName(Class) << '\n';
   for (const SubtargetFeatureKV &Feature : Subtarget.getAllProcessorFeatures())
     outs() << Feature.Key << '\n';
+  initializeCodeGen(*PassRegistry::getPassRegistry());
   PassNamePrinter().enumeratePasses();
 }
 

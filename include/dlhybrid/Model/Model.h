@@ -36,6 +36,9 @@ const Model &builtinModel(ModelRole Role = ModelRole::Colors);
 /// of another role.
 llvm::Expected<std::unique_ptr<Model>>
 loadModel(llvm::StringRef Path, ModelRole Role = ModelRole::Colors);
+/// The same for a file's contents. Path only names it in errors.
+llvm::Expected<std::unique_ptr<Model>>
+parseModel(llvm::StringRef Path, llvm::StringRef Bytes, ModelRole Role);
 
 } // namespace dlhybrid
 

@@ -29,5 +29,5 @@ main:
 	callq	exit@PLT
 	popq	%rbx
 	retq
-	.section	.note.GNU-stack,"",@progbits
 	.cfi_endproc
+	.section	.note.GNU-stack,"",@progbits
