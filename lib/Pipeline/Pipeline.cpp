@@ -56,6 +56,9 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
     Passes.add(createPredictionPass(Parts.CreateScorer));
   After(&FinalizeISelID, &WeighEdgesID, Predicts);
 
+  // The last pass before sinking, where debug values must not be in the way.
+  After(&MachineCSELegacyID, &DebugAfterLabelsID, Ours);
+
   // SSA form is about to end. Unlikely edges get blocks, which will take the
   // copies of phis. Debug values move to registers that coalescing will keep.
   After(&DetectDeadLanesID, &EdgeSplittingID, Optimizes);

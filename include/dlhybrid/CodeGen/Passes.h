@@ -12,9 +12,9 @@ namespace dlhybrid {
 
 extern char &EdgeSplittingID, &CopyFusionID, &TupleCopiesID, &ReloadKeepingID;
 extern char &PlaceFrameID, &FinishFrameID, &WriteUnwindTableID;
-extern char &DebugForwardingID, &NumberAssignmentsID, &OrderAssignmentsID,
-    &DebugShieldID, &PinDebugValuesID, &PutBackDebugValuesID,
-    &MarkAssignmentsID, &DebugLocationsID;
+extern char &DebugAfterLabelsID, &DebugForwardingID, &NumberAssignmentsID,
+    &OrderAssignmentsID, &DebugShieldID, &PinDebugValuesID,
+    &PutBackDebugValuesID, &MarkAssignmentsID, &DebugLocationsID;
 
 /// It finds variables' names, for remarks and for dumps.
 llvm::Pass *createSourceNamePass(bool (*IsDumped)(const llvm::Function &));

@@ -82,14 +82,19 @@ void Contents::bind(const Variables::Statement &Said) {
   bool IsBound = Old != Bindings.end() && Old->Id == Said.Id;
   if (!Said.IsAssignment && IsBound && isInHand(*Old, *Said.Says))
     return;
-  if (!Said.Says) {
+  auto Source = Said.From ? findBinding(Bindings, *Said.From) : Bindings.end();
+  bool HasSource = Source != Bindings.end() && Source->Id == Said.From;
+  if (!Said.Says || (Said.From && !HasSource)) {
     if (IsBound)
       Bindings.erase(Old);
   } else {
     Binding New{Said.Id, Said.Says, {}, Time};
-    for (const Description::Input &Each : Said.Says->Inputs)
-      New.Values.push_back(
-          Each.Kind == Description::Input::Value ? numberAt(Each.Origin) : 0);
+    if (HasSource)
+      New.Values = Source->Values;
+    else
+      for (const Description::Input &Each : Said.Says->Inputs)
+        New.Values.push_back(
+            Each.Kind == Description::Input::Value ? numberAt(Each.Origin) : 0);
     if (IsBound)
       *Old = std::move(New);
     else
@@ -143,7 +148,10 @@ void Contents::noteMove(Number Value) {
 }
 
 void Contents::step(const MachineInstr &MI) {
-  if (MI.isDebugInstr()) {
+  if (MI.isDebugPHI()) {
+    for (const Variables::Statement &Said : Known->Captures.lookup(&MI))
+      bind(Said);
+  } else if (MI.isDebugInstr()) {
     if (auto Said = Known->Statements.find(&MI);
         Said != Known->Statements.end())
       bind(Said->second);

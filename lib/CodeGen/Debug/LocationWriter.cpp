@@ -128,7 +128,8 @@ void LocationWriter::writeBefore(MachineInstr &MI, const Contents &Now) {
        concat<const Contents::Binding>(Residents, Now.Bindings))
     if (!MayMoveAll && !Now.hasChanged(Each))
       ByVariable[Each.Id].IsWanted = ByVariable[Each.Id].IsOpen;
-    else if (InLayout[Each.Id].First <= BlockIndex &&
+    else if (!Known.All[Each.Id].IsHidden &&
+             InLayout[Each.Id].First <= BlockIndex &&
              BlockIndex <= InLayout[Each.Id].Last)
       if (MachineInstr *Start = update(Each, MI, Now))
         Starts.push_back(Start);

@@ -1,6 +1,9 @@
 #include "Debug/Variables.h"
 
 #include "llvm/CodeGen/MachineFrameInfo.h"
+#include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/TargetInstrInfo.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -29,6 +32,56 @@ Variables::Variables(MachineFunction &MF, const Places &Machine,
                            MI.getDebugLoc());
       Statements[&MI] = {Id, describe(MI, Id, Machine), IsAssignment};
     }
+  recoverArguments(MF, Machine);
+}
+
+// LLVM loses an argument that is in different places on different paths, and
+// then cannot say where a later reference to it points.
+void Variables::recoverArguments(MachineFunction &MF, const Places &Machine) {
+  DenseMap<unsigned, const MachineInstr *> Arguments;
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB)
+      if (MI.isDebugPHI()) {
+        auto [Known, IsNew] = Arguments.try_emplace(MI.getOperand(1).getImm());
+        bool IsArgument = IsNew && MBB.isEntryBlock() &&
+                          MI.getOperand(0).isReg() && MI.getOperand(0).getReg();
+        Known->second = IsArgument ? &MI : nullptr;
+      }
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB)
+      if (MI.isDebugRef() && MI.getNumDebugOperands() == 1 &&
+          MI.getDebugOperand(0).isDbgInstrRef() && Statements.contains(&MI))
+        if (const MachineInstr *Argument =
+                Arguments.lookup(MI.getDebugOperand(0).getInstrRefInstrIndex()))
+          referTo(MI, *Argument, Machine);
+}
+
+void Variables::referTo(MachineInstr &Reference, const MachineInstr &Argument,
+                        const Places &Machine) {
+  Statement &Said = Statements[&Reference];
+  MachineInstr *AsAtEntry =
+      BuildMI(*Reference.getParent(), Reference, Reference.getDebugLoc(),
+              Reference.getMF()->getSubtarget().getInstrInfo()->get(
+                  TargetOpcode::DBG_VALUE_LIST),
+              /*IsIndirect=*/false, {Argument.getOperand(0)},
+              Reference.getDebugVariable(), Reference.getDebugExpression());
+  const Description *Says = describe(*AsAtEntry, Said.Id, Machine);
+  AsAtEntry->eraseFromParent();
+  if (!Says || Says->Inputs.size() != 1 ||
+      Says->Inputs[0].Kind != Description::Input::Value)
+    return;
+  SmallVector<Statement, 1> &Taken = Captures[&Argument];
+  const Statement *Hidden = find_if(Taken, [&](const Statement &Each) {
+    return Each.Says->Inputs[0].Origin == Says->Inputs[0].Origin;
+  });
+  if (Hidden == Taken.end()) {
+    Hidden = &Taken.emplace_back(
+        Statement{static_cast<VariableId>(All.size()), Says, true});
+    All.push_back(
+        {Says->Variable, Says->Location, nullptr, {}, /*IsHidden=*/true});
+  }
+  Said.Says = Says;
+  Said.From = Hidden->Id;
 }
 
 VariableId Variables::idOf(const DILocalVariable *Source,
@@ -115,7 +168,7 @@ std::vector<Variables::Stretch> Variables::findStretches(
     const DILocalScope *Scope =
         Each.Source->getScope()->getNonLexicalBlockFileScope();
     const DILocation *Call = Each.Location->getInlinedAt();
-    Result.push_back(isa<DISubprogram>(Scope) && !Call
+    Result.push_back(Each.IsHidden || (isa<DISubprogram>(Scope) && !Call)
                          ? Stretch{0, ~0U}
                          : Scopes.lookup({Scope, Call}));
   }

@@ -24,12 +24,16 @@ public:
     const llvm::DILocation *Location;
     const llvm::DIExpression *Undefined;
     llvm::SmallVector<VariableId, 0> Overlapping;
+    /// It only keeps track of an argument's value, for others to take.
+    bool IsHidden = false;
   };
   struct Statement {
     VariableId Id;
     /// Null if the value is unknown.
     const Description *Says;
     bool IsAssignment;
+    /// The hidden variable that has the value, if Says does not tell its place.
+    std::optional<VariableId> From = std::nullopt;
   };
   struct Stretch {
     unsigned First = ~0U, Last = 0;
@@ -49,6 +53,9 @@ public:
 
   std::vector<Variable> All;
   llvm::DenseMap<const llvm::MachineInstr *, Statement> Statements;
+  /// What the hidden variables take at each DBG_PHI.
+  llvm::DenseMap<const llvm::MachineInstr *, llvm::SmallVector<Statement, 1>>
+      Captures;
   std::vector<Statement> Residents;
   /// The sizes of all the values that they are made from.
   llvm::SmallVector<unsigned, 8> Widths;
@@ -58,6 +65,9 @@ private:
                   const llvm::DIExpression *Formula,
                   const llvm::DILocation *Location);
   void takeResidents(llvm::MachineFunction &MF, const Places &Machine);
+  void recoverArguments(llvm::MachineFunction &MF, const Places &Machine);
+  void referTo(llvm::MachineInstr &Reference,
+               const llvm::MachineInstr &Argument, const Places &Machine);
   const Description *describe(const llvm::MachineInstr &MI, VariableId Id,
                               const Places &Machine);
 

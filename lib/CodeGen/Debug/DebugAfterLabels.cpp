@@ -1,0 +1,37 @@
+// LLVM sinks an instruction to the start of a block, past its labels. A debug
+// instruction ahead of a label stops it short, and -g would change the code.
+#include "Debug/DebugValues.h"
+
+using namespace dlhybrid;
+using namespace llvm;
+
+namespace {
+
+void putLabelsFirst(MachineBasicBlock &MBB) {
+  MachineBasicBlock::iterator First = MBB.SkipPHIsAndLabels(MBB.begin());
+  for (MachineInstr &MI : make_early_inc_range(make_range(First, MBB.end())))
+    if (MI.isPosition())
+      MBB.splice(First, &MBB, MI);
+    else if (!MI.isDebugInstr())
+      return;
+}
+
+struct DebugAfterLabels : DebugPass {
+  static inline char ID = 0;
+  DebugAfterLabels() : DebugPass(ID) {}
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    if (!hasDebugInfo(MF))
+      return false;
+    for_each(MF, putLabelsFirst);
+    return true;
+  }
+};
+
+RegisterPass<DebugAfterLabels>
+    AfterLabelsRegistration("dlhybrid-debug-after-labels",
+                            "Put a block's labels before its debug values");
+
+} // namespace
+
+char &dlhybrid::DebugAfterLabelsID = DebugAfterLabels::ID;
