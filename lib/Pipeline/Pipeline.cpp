@@ -63,6 +63,7 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
   // copies of phis. Debug values move to registers that coalescing will keep.
   After(&DetectDeadLanesID, &EdgeSplittingID, Optimizes);
   After(&DetectDeadLanesID, &DebugForwardingID, Ours);
+  After(&DetectDeadLanesID, &DebugAfterLabelsID, Ours);
 
   // The scheduler may reorder a variable's assignments, so they are numbered
   // before it. After it, debug values are still there to give names.

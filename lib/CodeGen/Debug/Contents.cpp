@@ -155,8 +155,13 @@ void Contents::step(const MachineInstr &MI) {
     if (auto Said = Known->Statements.find(&MI);
         Said != Known->Statements.end())
       bind(Said->second);
-  } else if (!MI.isMetaInstruction() && !MI.isBundle()) {
+  } else if (!MI.isMetaInstruction() && !MI.isBundle() && !MI.isReturn()) {
+    // Code goes on after a conditional tail call only if that did nothing.
     execute(MI);
+    if (callsOutlinedCode(MI))
+      erase_if(Bindings, [&](const Binding &Each) {
+        return Known->All[Each.Id].IsSetInOutlinedCode;
+      });
   }
 }
 

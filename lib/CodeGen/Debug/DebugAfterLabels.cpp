@@ -1,5 +1,6 @@
-// LLVM sinks an instruction to the start of a block, past its labels. A debug
-// instruction ahead of a label stops it short, and -g would change the code.
+// LLVM puts sunk instructions and the copies of phis after a block's first
+// labels. A debug instruction ahead of a label stops it short, and -g would
+// change the code.
 #include "Debug/DebugValues.h"
 
 using namespace dlhybrid;

@@ -87,16 +87,33 @@ void beginBeforeFirstCall(MachineBasicBlock &Entry) {
   }
 }
 
+using AssignmentCounts = DenseMap<Whole, unsigned>;
+
+AssignmentCounts countAssignments(const MachineFunction &MF) {
+  AssignmentCounts Counts;
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI : MBB.instrs())
+      if (MI.isDebugRef() || (MI.isDebugValue() && MI.getFlag(AssignmentFlag)))
+        ++Counts[{MI.getDebugVariable(), MI.getDebugLoc().getInlinedAt()}];
+  return Counts;
+}
+
 class Follower {
 public:
   explicit Follower(MachineFunction &MF)
       : MF(MF), Machine(MF), Frame(MF), OnEntry(MF.getNumBlockIDs()) {}
 
-  void rewriteLocations() {
+  void rewriteLocations(const AssignmentCounts &BeforeOutlining) {
     describeArgumentsFirst(MF.front(), Machine);
     Variables Known(MF, Machine, /*TakeResidents=*/Frame.changesAddresses());
+    AssignmentCounts Left = countAssignments(MF);
+    for (auto [Which, Count] : BeforeOutlining)
+      if (Left.lookup(Which) < Count)
+        Known.noteSetInOutlinedCode(Which);
     solve(Known);
-    beginBeforeFirstCall(MF.front());
+    // Otherwise the stack can be read only once the prologue has ended.
+    if (Frame.isFollowed())
+      beginBeforeFirstCall(MF.front());
     write(Known);
     dropWrongCallSiteValues(MF, Machine, Frame);
   }
@@ -197,9 +214,29 @@ void Follower::write(const Variables &Known) {
     MI->eraseFromBundle();
 }
 
-struct MarkAssignments : DebugPass {
+/// All functions wait for the outliner between the two passes.
+struct CountedAssignments : ImmutablePass {
   static inline char ID = 0;
-  MarkAssignments() : DebugPass(ID) {}
+  CountedAssignments() : ImmutablePass(ID) {}
+
+  DenseMap<const Function *, AssignmentCounts> Of;
+};
+
+struct LocationPass : DebugPass {
+  using DebugPass::DebugPass;
+
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.addRequired<CountedAssignments>();
+    DebugPass::getAnalysisUsage(Usage);
+  }
+  AssignmentCounts &countsOf(const MachineFunction &MF) const {
+    return getAnalysis<CountedAssignments>().Of[&MF.getFunction()];
+  }
+};
+
+struct MarkAssignments : LocationPass {
+  static inline char ID = 0;
+  MarkAssignments() : LocationPass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     if (!describesVariables(MF))
@@ -208,22 +245,27 @@ struct MarkAssignments : DebugPass {
       for (MachineInstr &MI : MBB.instrs())
         if (MI.isDebugValue())
           MI.setFlag(AssignmentFlag);
+    countsOf(MF) = countAssignments(MF);
     return true;
   }
 };
 
-struct DebugLocations : DebugPass {
+struct DebugLocations : LocationPass {
   static inline char ID = 0;
-  DebugLocations() : DebugPass(ID) {}
+  DebugLocations() : LocationPass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     if (!describesVariables(MF))
       return false;
-    Follower(MF).rewriteLocations();
+    Follower(MF).rewriteLocations(
+        std::exchange(countsOf(MF), AssignmentCounts()));
     return true;
   }
 };
 
+RegisterPass<CountedAssignments>
+    CountsRegistration("dlhybrid-counted-assignments",
+                       "DLHybrid Counted Assignments", false, true);
 RegisterPass<MarkAssignments> MarkRegistration("dlhybrid-mark-assignments",
                                                "Mark variables' assignments");
 RegisterPass<DebugLocations>

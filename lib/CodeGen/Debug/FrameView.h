@@ -12,6 +12,7 @@ class FrameView {
 public:
   explicit FrameView(const llvm::MachineFunction &MF);
 
+  bool isFollowed() const { return States.has_value(); }
   /// Whether LLVM's one address for a local will not do.
   bool changesAddresses() const { return States || IsShrinkWrapped; }
 

@@ -58,6 +58,12 @@ SmallVector<Register, 2> findMoved(const MachineInstr &MI) {
 
 } // namespace
 
+bool dlhybrid::callsOutlinedCode(const MachineInstr &MI) {
+  return MI.isCall() && MI.getNumOperands() && MI.getOperand(0).isGlobal() &&
+         MI.getOperand(0).getGlobal()->getName().starts_with(
+             "OUTLINED_FUNCTION_");
+}
+
 Places::Places(const MachineFunction &MF)
     : MF(MF), TRI(*MF.getSubtarget().getRegisterInfo()) {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
@@ -211,8 +217,9 @@ Places::storesOf(const MachineInstr &MI) const {
   Register Stack = MF.getSubtarget()
                        .getTargetLowering()
                        ->getStackPointerRegisterToSaveRestore();
-  if (MI.memoperands_empty() && !MI.isCall() && !MI.isInlineAsm() &&
-      any_of(MI.all_uses(), IsBase) && !MI.definesRegister(Stack, &TRI))
+  if (callsOutlinedCode(MI) ||
+      (MI.memoperands_empty() && !MI.isCall() && !MI.isInlineAsm() &&
+       any_of(MI.all_uses(), IsBase) && !MI.definesRegister(Stack, &TRI)))
     Written.emplace_back(INT32_MIN, INT32_MAX);
   return Written;
 }
@@ -225,13 +232,8 @@ bool Places::destroys(const MachineInstr &MI, Place Where) const {
     });
   if (Where.Kind != Place::InRegister)
     return false;
-  // A call of outlined code does not say what the calls in that code clobber.
-  bool HidesClobbers =
-      MI.isCall() && none_of(MI.operands(), [](const MachineOperand &MO) {
-        return MO.isRegMask();
-      });
   return MI.modifiesRegister(Where.Id, &TRI) ||
-         (HidesClobbers &&
+         (callsOutlinedCode(MI) &&
           MachineOperand::clobbersPhysReg(
               TRI.getCallPreservedMask(MF, CallingConv::C), Where.Id));
 }

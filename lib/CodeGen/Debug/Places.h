@@ -24,6 +24,9 @@ struct Place {
   bool operator<(const Place &Other) const { return key() < Other.key(); }
 };
 
+/// Such a call does not say what that code stores, or what its calls clobber.
+bool callsOutlinedCode(const llvm::MachineInstr &MI);
+
 /// Offsets are those of MachineFrameInfo: from the CFA, unless the stack is
 /// realigned.
 class Places {

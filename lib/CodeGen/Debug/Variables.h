@@ -16,6 +16,10 @@ constexpr auto AssignmentFlag = llvm::MachineInstr::NoMerge;
 
 using VariableId = unsigned;
 
+/// A variable with all its fragments, and the call that it was inlined at.
+using Whole =
+    std::pair<const llvm::DILocalVariable *, const llvm::DILocation *>;
+
 class Variables {
 public:
   /// Each fragment of a variable counts as one.
@@ -26,6 +30,8 @@ public:
     llvm::SmallVector<VariableId, 0> Overlapping;
     /// It only keeps track of an argument's value, for others to take.
     bool IsHidden = false;
+    /// The outliner has deleted one of its assignments.
+    bool IsSetInOutlinedCode = false;
   };
   struct Statement {
     VariableId Id;
@@ -43,6 +49,11 @@ public:
   /// taken from LLVM's table of them.
   Variables(llvm::MachineFunction &MF, const Places &Machine,
             bool TakeResidents);
+
+  void noteSetInOutlinedCode(Whole Which) {
+    for (VariableId Id : Fragments.lookup(Which))
+      All[Id].IsSetInOutlinedCode = true;
+  }
 
   /// For each variable, the indices of the blocks between which its scope has
   /// all its code that Counts.
@@ -71,8 +82,6 @@ private:
   const Description *describe(const llvm::MachineInstr &MI, VariableId Id,
                               const Places &Machine);
 
-  using Whole =
-      std::pair<const llvm::DILocalVariable *, const llvm::DILocation *>;
   llvm::DenseMap<Whole, llvm::SmallVector<VariableId, 1>> Fragments;
   std::deque<Description> Descriptions;
   /// LiveDebugValues repeats itself in each block.

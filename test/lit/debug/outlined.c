@@ -13,3 +13,14 @@ void clobber(void);
 SHAPE(f)
 SHAPE(g)
 SHAPE(h)
+
+// Nor does a variable keep its first value if the second was assigned in outlined code.
+// RUN: llvm-dwarfdump --name=state %t.o | FileCheck %s --check-prefix=STATE
+// STATE-NOT: DW_AT_const_value
+// STATE:     DW_AT_name
+#define STEPS(name) void name(long factor) { \
+  int state = 1; clobber(); sink = __COUNTER__; second = factor * third; \
+  state = 2; third = second * factor + sink; clobber(); sink = __COUNTER__; }
+STEPS(i)
+STEPS(j)
+STEPS(k)
