@@ -16,7 +16,7 @@ from .recipe import SPLITS
 from .toolchain import BUILD, CORES, LLVM_RELEASE, TARGETS, Failure
 
 __all__ = ["DEFAULT_FOLDER", "TRAINING_ARGUMENT", "Module", "Variant", "add_selection_arguments",
-           "build", "for_each", "select"]
+           "build", "files", "for_each", "select"]
 
 DEFAULT_FOLDER = BUILD / "corpus"
 RULES = f"""\
@@ -81,12 +81,22 @@ def compiler_flags(module: Module, corpus: Path) -> list[str]:
     return flags
 
 
+def part_of(module: Module, source: str) -> str:
+    return f"{module.stem}/{source.strip('/')}.bc"
+
+
+def files(module: Module, corpus: Path) -> list[Path]:
+    """The bitcode of each source file of a built module."""
+    work = corpus.resolve() / "work"
+    return [work / part_of(module, source) for source in gather_sources(module.program, work)]
+
+
 def build_statements(module: Module, sources: Sequence[str], corpus: Path) -> Iterator[str]:
     yield f"builddir = {module.stem}"
     yield f"flags = {shlex.join(compiler_flags(module, corpus)).replace('$', '$$')}"
     inputs = module.variant.inputs if module.variant else ()
     more_inputs = " ".join(escape_path(path.resolve()) for path in inputs)
-    parts = [f"{module.stem}/{source.strip('/')}.bc" for source in sources]
+    parts = [part_of(module, source) for source in sources]
     for part, source in zip(parts, sources):
         yield f"build {escape_path(part)}: compile {escape_path(source)} | {more_inputs}"
     yield f"build ../{module.stem}.bc: link {' '.join(map(escape_path, parts))}\n"

@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from .corpus import for_each
+from .corpus import files
 from .debian import fetch_binary
 from .files import locked, make_once
 from .module import Module
@@ -37,30 +37,42 @@ def record_profile(target: Target, obj: Path, corpus: Path, profile: Path, *argu
     run(llvm_tool("llvm-profdata"), "merge", raw, "-o", profile)
 
 
-def count_blocks(module: Module, corpus: Path) -> None:
-    """Gives a built module its profile and its profiled bitcode, if it is one that runs."""
-    if not module.program.runs:
-        return
-    bitcode, profiled = module.bitcode(corpus), module.profiled_bitcode(corpus)
+def profiled(bitcode: Path) -> Path:
+    return bitcode.with_suffix(".profiled.bc")
+
+
+def attach_counts(module: Module, corpus: Path, parts: Sequence[Path], kept: Path) -> None:
+    """Runs the program that `parts` make up. Each gets a profiled twin, and `kept` the counts."""
     with locked(corpus / "work" / module.stem):
-        if (profiled.exists() and module.profile(corpus).exists()
-                and profiled.stat().st_mtime > bitcode.stat().st_mtime):
+        if kept.exists() and all(profiled(part).exists() and profiled(part).stat().st_mtime
+                                 > part.stat().st_mtime for part in parts):
             return
         print(f"Counting {module.stem}", file=sys.stderr, flush=True)
-        with tempfile.TemporaryDirectory(dir=bitcode.parent, prefix=".") as scratch:
-            counting, obj, profile, annotated = (
+        with tempfile.TemporaryDirectory(dir=kept.parent, prefix=".") as scratch:
+            whole, obj, profile, annotated = (
                 Path(scratch, name) for name in ("counting.bc", "counting.o", "counts", "done.bc"))
-            run(llvm_tool("opt"), "-passes=pgo-instr-gen,instrprof", "-disable-vp", bitcode, "-o",
-                counting)
+            counting = [Path(scratch, f"{number}.bc") for number in range(len(parts))]
+            for part, instrumented in zip(parts, counting):
+                run(llvm_tool("opt"), "-passes=pgo-instr-gen,instrprof", "-disable-vp", part, "-o",
+                    instrumented)
+            run(llvm_tool("llvm-link"), *counting, "-o", whole)
             # The counters are in place, so the fastest back end gives the same counts.
-            run(llvm_tool("llc"), "-O0", "-relocation-model=pic", "-filetype=obj", counting, "-o",
-                obj)
+            run(llvm_tool("llc"), "-O0", "-relocation-model=pic", "-filetype=obj", whole, "-o", obj)
             record_profile(module.target, obj, corpus, profile)
-            run(llvm_tool("opt"), "-passes=pgo-instr-use", "-disable-vp",
-                f"-pgo-test-profile-file={profile}", bitcode, "-o", annotated)
-            profile.rename(module.profile(corpus))
-            annotated.rename(profiled)
+            profile.rename(kept)
+            for part in parts:
+                run(llvm_tool("opt"), "-passes=pgo-instr-use", "-disable-vp",
+                    f"-pgo-test-profile-file={kept}", part, "-o", annotated)
+                annotated.rename(profiled(part))
 
 
-def count(modules: Sequence[Module], corpus: Path, jobs: int) -> None:
-    for_each(modules, lambda module: count_blocks(module, corpus), jobs)
+def count_blocks(module: Module, corpus: Path) -> None:
+    """Gives a built module its profile and its profiled bitcode, if it is one that runs."""
+    if module.program.runs:
+        attach_counts(module, corpus, [module.bitcode(corpus)], module.profile(corpus))
+
+
+def count_files(module: Module, corpus: Path) -> None:
+    """Linking renames static functions, so the module's own profile does not fit its files."""
+    attach_counts(module, corpus, files(module, corpus),
+                  corpus / "work" / module.stem / "files.profdata")

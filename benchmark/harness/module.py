@@ -43,7 +43,3 @@ class Module:
     def profile(self, corpus: Path) -> Path:
         """The counts of the optimised module's blocks on the measured workload."""
         return corpus / f"{self.stem}.profdata"
-
-    def profiled_bitcode(self, corpus: Path) -> Path:
-        """The module with those counts as branch weights and entry counts."""
-        return corpus / f"{self.stem}.profiled.bc"

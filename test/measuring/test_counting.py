@@ -32,32 +32,49 @@ class CountingTest(unittest.TestCase):
         self.scratch = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.cache = Cache(self.scratch / "cache")
 
-    def count(self, target: str) -> dict[str, dict[str, int]]:
-        assembly = (INPUTS / f"{target}.s").read_text()
+    def count(self, target: str, suffix: str = "") -> dict[str, dict[str, int]]:
+        assembly = (INPUTS / f"{target}{suffix}.s").read_text()
         functions = CountedProgram(assembly, TARGETS[target], self.cache).tally()["functions"]
         return {function: {name: count for name, count in figures.items() if count}
                 for function, figures in functions.items()}
 
-    def build(self, source: str, target: str, setting: Setting = GREEDY) -> Build:
-        path = self.scratch / f"{digest(source, target)}.c"
-        path.write_text(source)
-        run(llvm_tool("clang"), TARGETS[target].clang_flag, "-O2", "-fPIC", "-emit-llvm", "-c",
-            path, "-o", path.with_suffix(".bc"))
+    def build(self, source: str, target: str, setting: Setting = GREEDY, *more: str) -> Build:
+        files = tuple(self.scratch / f"{digest(text, target)}.bc" for text in (source, *more))
+        for text, file in zip((source, *more), files):
+            file.with_suffix(".c").write_text(text)
+            run(llvm_tool("clang"), TARGETS[target].clang_flag, "-O2", "-fPIC", "-emit-llvm", "-c",
+                file.with_suffix(".c"), "-o", file)
         module = Module(Program("sample", "train", (), runs=True), TARGETS[target])
-        return Build(module, setting, path.with_suffix(".bc"), fingerprint(setting), self.cache)
+        return Build(module, setting, files, fingerprint(setting), self.cache)
 
     def test_x86_64(self) -> None:
         # The loop sees 0, 2, 4, 5, 6, 7, 8 and 9, and main never returns.
         self.assertEqual(self.count("x86_64"), {
-            "leaf": {"instructions": 56, "data_accesses": 32, "spills": 8, "folded_spills": 8,
-                     "reloads": 8, "overhead": 48},
+            "leaf": {"instructions": 56, "data_accesses": 32, "spills": 8, "folded_updates": 8,
+                     "reloads": 8, "overhead": 64},
             "main": {"instructions": 44, "data_accesses": 10, "saves": 1, "constants": 1,
-                     "copies": 8, "overhead": 10}})
+                     "copies": 8, "overhead": 10, "taken_branches": 7}})
 
     def test_aarch64(self) -> None:
         self.assertEqual(self.count("aarch64"), {
             "main": {"instructions": 62, "data_accesses": 8, "saves": 1, "restores": 1, "spills": 1,
-                     "reloads": 5, "copies": 10, "constants": 2, "overhead": 32}})
+                     "reloads": 5, "copies": 10, "constants": 2, "overhead": 32, "taken_branches": 14}})
+
+    def test_layout(self) -> None:
+        # The inputs explain the counts.
+        for target in TARGETS:
+            figures = self.count(target, "-loops")["main"]
+            self.assertEqual([figures[name] for name in ("taken_branches", "turns", "aligned_turns")],
+                             [9 + 3 + 8 + 1, 10 + 4 + 8, 10 + 0 + 7], target)
+
+    def test_files_are_compiled_alone_and_counted_together(self) -> None:
+        loop = ("static volatile int Turns = %d; __attribute__((noinline)) static void spin(void) {"
+                "while (--Turns); }")
+        for target in TARGETS:
+            build = self.build(loop % 30 + "void other(void); int main(void) { spin(); other(); }",
+                               target, GREEDY, loop % 12 + "void other(void) { spin(); }")
+            spin = untimed.count(None, build)["functions"]["spin"]
+            self.assertEqual((spin["turns"], spin["taken_branches"]), (42, 40), target)
 
     def test_counters_keep_a_narrow_jump_table_working(self) -> None:
         build = self.build(long_switch(), "aarch64")

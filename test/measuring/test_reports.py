@@ -37,6 +37,19 @@ class ReportTest(unittest.TestCase):
                          [["warm", 37.5, 25], ["hot", 12.5, 75]])
         self.assertEqual([row[1] for row in losing.rows], ["warm"])
 
+    def test_layout(self) -> None:
+        for setting, taken, aligned in (("greedy", 100, 40), ("effort1", 150, 0)):
+            one = self.sample.at("x86_64", "first", setting)
+            one.functions["hot"] |= {"taken_branches": taken, "turns": 50, "aligned_turns": aligned}
+            one.figures |= one.functions["hot"]
+        self.assertEqual(tables.layout(self.sample, "x86_64").rows,
+                         [["greedy", 1, 1, 1, 0.8], ["DLHybrid", 1, 1.5, 1.5, 0]])
+        self.assertEqual([table.rows for table in
+                          tables.layout_losses(self.sample, "x86_64", "effort1", 5)],
+                         [[("first", "hot", 150, 100)], [("first", "hot", 100, 20)]])
+        self.assertEqual(list(comparing.compare(self.sample, self.sample))[-1].rows,
+                         [["first", 0, 0], ["Mean", 0, 0]])
+
     def test_comparison(self) -> None:
         summary = next(comparing.compare(self.sample, with_overhead_times(2))).markdown()
         self.assertIn("| Executed overhead | 2 | 0.250 | 0.500 | 2.000 |  |  |", summary)

@@ -1,4 +1,4 @@
-"""Compiles a program in one setting. One llc run serves every untimed measure."""
+"""Compiles a program in one setting, file by file. That serves every untimed measure."""
 import gzip
 import json
 import os
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..corpus import Module
 from ..toolchain import LLC, Failure, run
-from .assembling import assemble
+from .assembling import END_OF_FILE, assemble
 from .cache import Cache, digest
 from .settings import Setting
 
@@ -36,7 +36,7 @@ def fingerprint(setting: Setting) -> str:
 class Build:
     module: Module
     setting: Setting
-    bitcode: Path
+    files: tuple[Path, ...]
     fingerprint: str
     cache: Cache
 
@@ -44,19 +44,26 @@ class Build:
         return f"{self.module} with {self.setting.label}"
 
     def run_llc(self, *flags: str | Path) -> tuple[bytes, str]:
-        """Returns the packed assembly, and what llc printed."""
+        """Returns the packed assembly of all files, and what llc printed."""
+        texts, printed = [], ""
         with tempfile.TemporaryDirectory() as scratch:
-            assembly = Path(scratch, "program.s")
-            # A probe is loaded last, so that its passes follow the plugin's.
-            printed = run(*TO_ASSEMBLY, *self.setting.flags(), *flags, self.bitcode, "-o", assembly)
-            if fingerprint(self.setting) != self.fingerprint:
-                raise Failure(f"the plugin or model of '{self.setting.label}' changed during the "
-                              "run; start again")
-            return gzip.compress(assembly.read_bytes(), compresslevel=2, mtime=0), printed
+            assembly = Path(scratch, "file.s")
+            for file in self.files:
+                # A probe is loaded last, so that its passes follow the plugin's.
+                printed += run(*TO_ASSEMBLY, *self.setting.flags(), *flags, file, "-o", assembly)
+                texts.append(assembly.read_bytes())
+        if fingerprint(self.setting) != self.fingerprint:
+            raise Failure(f"the plugin or model of '{self.setting.label}' changed during the run; "
+                          "start again")
+        return gzip.compress(END_OF_FILE.encode().join(texts), compresslevel=2, mtime=0), printed
+
+    @property
+    def bitcode_bytes(self) -> int:
+        return sum(file.stat().st_size for file in self.files)
 
     @property
     def key(self) -> str:
-        return digest(self.bitcode, self.fingerprint)
+        return digest(*self.files, self.fingerprint)
 
     def packed_assembly(self) -> Path:
         return self.cache.file(f"{self.key}.s.gz", lambda: self.run_llc()[0])

@@ -49,10 +49,8 @@ class Benchmark:
         return [module for module in self.modules if profile == "none" or module.program.runs]
 
     def build_of(self, module: Module, setting: Setting) -> Build:
-        bitcode = modules.bitcode(module, setting.profile, self.corpus)
-        if not bitcode.is_file():
-            raise Failure(f"{bitcode}: no such file; without --no-build it would be built")
-        return Build(module, setting, bitcode, self.describe(setting).fingerprint,
+        files = modules.files(module, setting.profile, self.corpus)
+        return Build(module, setting, files, self.describe(setting).fingerprint,
                      Cache(self.cache or self.corpus / "benchmark-cache"))
 
     def pair_with_baselines(self, settings: Sequence[Setting]) -> dict[Build, Build]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from .. import corpus, counts
 from ..corpus import TRAINING_ARGUMENT, Module, Variant
 from ..files import update_file
-from ..toolchain import llvm_tool, run
+from ..toolchain import Failure, llvm_tool, run
 
 INSTRUMENTED = Variant("instrumented", ("-fprofile-generate",))
 
@@ -43,10 +43,17 @@ def build(modules: Sequence[Module], profile: str, folder: Path, jobs: int) -> N
         return
     corpus.build(modules, folder, jobs)
     if profile == "true":
-        counts.count(modules, folder, jobs)
+        corpus.for_each(modules, lambda module: counts.count_files(module, folder), jobs)
 
 
-def bitcode(module: Module, profile: str, folder: Path) -> Path:
+def files(module: Module, profile: str, folder: Path) -> tuple[Path, ...]:
+    def existing(path: Path) -> Path:
+        if not path.is_file():
+            raise Failure(f"{path}: no such file; without --no-build it would be built")
+        return path
+
     if profile == "pgo":
-        return optimised_with_profile(module, folder).bitcode(folder)
-    return module.profiled_bitcode(folder) if profile == "true" else module.bitcode(folder)
+        module = optimised_with_profile(module, folder)
+    existing(module.bitcode(folder))
+    return tuple(existing(counts.profiled(file) if profile == "true" else file)
+                 for file in corpus.files(module, folder))

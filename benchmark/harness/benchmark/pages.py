@@ -37,6 +37,7 @@ def named_tables(results: Results) -> dict[str, Table]:
     shown = [setting.name for setting in (GREEDY, DEFAULT, WITH_PGO.baseline, WITH_PGO)]
     for target in TARGETS:
         named |= {f"executed {target}": tables.executed(results, target),
+                  f"layout {target}": tables.layout(results, target),
                   f"kinds {target}": tables.kinds(results, target, shown),
                   f"sizes {target}": tables.sizes(results, target),
                   f"run time {target}": tables.timing(results, target, "run_time"),

@@ -1,13 +1,14 @@
 """The tables of one benchmark."""
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean
 
 from .markdown import Cell, Table
-from .ratios import MEASURES, by_program, candidates, interval, mean, samples, targets, worst
+from .ratios import (ALIGNED, MEASURES, aligned_shares, by_program, candidates, interval, mean,
+                     mean_share, samples, targets, worst)
 from .results import Measurement, Results
 
 KINDS = {"Copies": ("copies",), "Spills": ("spills",), "Reloads": ("reloads",),
-         "Folded": ("folded_spills", "folded_reloads"), "Saves": ("saves",),
+         "Folded": ("folded_spills", "folded_reloads", "folded_updates"), "Saves": ("saves",),
          "Restores": ("restores",), "Constants": ("constants",)}
 INTERVAL = ("95% from", "95% to")
 
@@ -26,6 +27,16 @@ def executed(results: Results, target: str) -> Table:
     return Table(f"Executed on {target}", ["Setting", "Programs", "Overhead", "Worst overhead",
                                            "Instructions", "Worst instructions", "Data accesses"],
                  rows)
+
+
+def layout(results: Results, target: str) -> Table:
+    rows = []
+    for setting, description in results.settings.items():
+        taken = samples(results, target, setting, "taken_branches")
+        rows.append([description.label, len(taken) or None, mean(taken), worst(taken),
+                     mean_share(aligned_shares(results, target, setting))])
+    return Table(f"Layout on {target}",
+                 ["Setting", "Programs", "Taken branches", "Worst program", ALIGNED], rows)
 
 
 def sizes(results: Results, target: str) -> Table:
@@ -50,21 +61,32 @@ def timing(results: Results, target: str, measure: str) -> Table:
                   "Peak memory", "Worst memory"], rows)
 
 
-def programs(results: Results, target: str, measure: str) -> Table:
-    columns = {setting: by_program(samples(results, target, setting, measure))
-               for setting in candidates(results)}
-    return Table(f"{MEASURES[measure]} by program on {target}",
-                 ["Program", *(label(results, setting) for setting in columns)],
+def side_by_side(results: Results, title: str, columns: dict[str, dict[str, float]]) -> Table:
+    return Table(title, ["Program", *(label(results, setting) for setting in columns)],
                  [[program, *(column.get(program) for column in columns.values())]
                   for program in sorted(set().union(*columns.values()))])
 
 
+def programs(results: Results, target: str, measure: str) -> Table:
+    return side_by_side(results, f"{MEASURES[measure]} by program on {target}",
+                        {setting: by_program(samples(results, target, setting, measure))
+                         for setting in candidates(results)})
+
+
+def aligned_by_program(results: Results, target: str) -> Table:
+    return side_by_side(results, f"{ALIGNED} by program on {target}",
+                        {setting: aligned_shares(results, target, setting)
+                         for setting in results.settings})
+
+
 def one_setting(results: Results, target: str, setting: str) -> Table:
-    counts = [by_program(samples(results, target, setting, measure))
-              for measure in ("overhead", "instructions", "data_accesses")]
+    measures = ("overhead", "instructions", "data_accesses", "taken_branches")
+    counts = [by_program(samples(results, target, setting, measure)) for measure in measures]
+    counts.append(aligned_shares(results, target, setting))
     times = samples(results, target, setting, "run_time")
     return Table(f"{label(results, setting)} by program on {target}",
-                 ["Program", "Overhead", "Instructions", "Data accesses", "Run time", *INTERVAL],
+                 ["Program", *(MEASURES[measure] for measure in measures), ALIGNED, "Run time",
+                  *INTERVAL],
                  [[program, *(column.get(program) for column in counts),
                    *interval([times[program]] if program in times else [])]
                   for program in sorted({*counts[0], *times})])
@@ -120,6 +142,23 @@ def functions(results: Results, target: str, setting: str, top: int) -> Iterator
                     [row for _, loss, row in ranked if loss > 0 or not order], labels=2, decimals=2)
 
 
+def layout_losses(results: Results, target: str, setting: str, top: int) -> Iterator[Table]:
+    def ranked(what: str, whole: str, figure: Callable[[dict[str, int]], int]) -> Table:
+        found = [(own.program, name, 100 * figure(figures) / base.figures[whole],
+                  100 * figure(base.functions.get(name, {})) / base.figures[whole])
+                 for own, base in counted_pairs(results, target, setting) if base.figures.get(whole)
+                 for name, figures in own.functions.items()]
+        rows = sorted((row for row in found if row[2] > row[3]), key=lambda row: row[3] - row[2])
+        return Table(f"Functions that add most {what} on {target}, {label(results, setting)}, in "
+                     f"percent of greedy's {whole.replace('_', ' ')} in the whole program",
+                     ["Program", "Function", what.capitalize(), "Greedy's"], rows[:top], labels=2,
+                     decimals=2)
+
+    yield ranked("taken branches", "taken_branches", lambda one: one.get("taken_branches", 0))
+    yield ranked("unaligned turns", "turns",
+                 lambda one: one.get("turns", 0) - one.get("aligned_turns", 0))
+
+
 def huge(results: Results, setting: str) -> Table:
     return Table(f"Huge functions, {label(results, setting)}",
                  ["Function", "Target", "llc time", "Peak memory", "Growth of our pass"],
@@ -135,6 +174,9 @@ def all_tables(results: Results, top: int | None) -> Iterator[Table]:
         yield executed(results, target)
         yield programs(results, target, "overhead")
         yield kinds(results, target, list(results.settings))
+        yield layout(results, target)
+        yield programs(results, target, "taken_branches")
+        yield aligned_by_program(results, target)
         yield timing(results, target, "run_time")
         yield programs(results, target, "run_time")
         yield sizes(results, target)
@@ -146,5 +188,6 @@ def all_tables(results: Results, top: int | None) -> Iterator[Table]:
             for setting in candidates(results):
                 yield one_setting(results, target, setting)
                 yield from functions(results, target, setting, top)
+                yield from layout_losses(results, target, setting, top)
     for setting in candidates(results):
         yield huge(results, setting)

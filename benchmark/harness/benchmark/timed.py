@@ -74,17 +74,21 @@ def measure_run_time(baselines: dict[Build, Build], rounds: int, jobs: int,
 
 
 def measure_llc(baselines: dict[Build, Build], rounds: int, jobs: int, results: Results) -> None:
-    def command(build: Build) -> Command:
-        return [*LLC, *build.setting.flags(), build.bitcode, "-o", os.devnull]
+    def command(build: Build, file: Path) -> Command:
+        return [*LLC, *build.setting.flags(), file, "-o", os.devnull]
 
-    def time_round(turn: tuple[int, Build], core: int) -> tuple[Usage, Usage]:
+    def time_round(turn: tuple[int, Build], core: int) -> dict[str, float]:
         number, build = turn
-        return time_pair(command(baselines[build]), command(build), number, core)
+        baseline = baselines[build]
+        base, own = zip(*(time_pair(command(baseline, theirs), command(build, ours), number, core)
+                          for theirs, ours in zip(baseline.files, build.files, strict=True)))
+        return {"llc_time": sum(one.seconds for one in own) / sum(one.seconds for one in base),
+                "llc_memory": (max(one.peak_kibibytes for one in own)
+                               / max(one.peak_kibibytes for one in base))}
 
     builds = sorted((build for build in baselines if not build.setting.has_planted_slowdown),
-                    key=lambda build: -build.bitcode.stat().st_size)
+                    key=lambda build: -build.bitcode_bytes)
     turns = [(number, build) for build in builds for number in range(rounds)]
-    for (_, build), (base, own) in zip(turns, map_on_cores("Timing llc", time_round, turns, jobs)):
-        measurement = results.of(build.module, build.setting)
-        measurement.add_round("llc_time", own.seconds / base.seconds)
-        measurement.add_round("llc_memory", own.peak_kibibytes / base.peak_kibibytes)
+    for (_, build), ratios in zip(turns, map_on_cores("Timing llc", time_round, turns, jobs)):
+        for measure, ratio in ratios.items():
+            results.of(build.module, build.setting).add_round(measure, ratio)

@@ -19,7 +19,7 @@ def for_both_sides(title: str, work: Callable[[Build], Result], baselines: dict[
                    jobs: int) -> dict[Build, Result]:
     # The largest start first, so that the cores finish together.
     builds = sorted(dict.fromkeys([*baselines.values(), *baselines]),
-                    key=lambda build: -build.bitcode.stat().st_size)
+                    key=lambda build: -build.bitcode_bytes)
     # Processes also keep this one small: its peak memory would count towards llc's.
     return dict(zip(builds, map_with_progress(title, work, builds, ProcessPoolExecutor(jobs))))
 
@@ -74,7 +74,7 @@ def static_overhead(functions: list[dict[str, float]], baseline: list[dict[str, 
 
 def measure_static(baselines: dict[Build, Build], probe: Path, jobs: int, results: Results) -> None:
     # True counts change the weights, so such a figure would say nothing beside greedy's.
-    alike = {build: base for build, base in baselines.items() if build.bitcode == base.bitcode}
+    alike = {build: base for build, base in baselines.items() if build.files == base.files}
     found = for_both_sides("Probing", partial(Build.probed_functions, probe=probe), alike, jobs)
     for build, functions in found.items():
         results.of(build.module, build.setting).figures["static_overhead"] = static_overhead(

@@ -15,7 +15,8 @@ NARROW_ENTRY = re.compile(r"\t\.(?:byte|hword)(\t\(\.LBB\w+-\.LBB\w+\)>>2)")
 
 class AArch64(Dialect):
     comment = "//"
-    leaves_run = re.compile(r"\t(b|b\.\w+|bl|bl?r\w*|[ct]bn?z|ret\w*)\b")
+    leaves_run = re.compile(r"\t(?:(?P<CALL>bl|blr\w*)|(?P<RETURN>ret\w*)|(?P<JUMP>b|br\w*)"
+                            r"|(?P<BRANCH>b\.\w+|[ct]bn?z))(?!\S)")
     frame_pointer = "w29"
     links_frame = re.compile(r"\t(mov|add)\tx29, sp")
     unlinks_frame = re.compile(r"\tldp\tx29, x30")

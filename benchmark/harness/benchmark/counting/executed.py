@@ -1,4 +1,5 @@
 """Runs a program with its counters, and adds up what ran by kind and by function."""
+import re
 import subprocess
 import tempfile
 from array import array
@@ -7,20 +8,25 @@ from functools import cache
 from pathlib import Path
 from typing import TypedDict
 
-from ...toolchain import Target, run
+from ...toolchain import ROOT, Target, run
 from ..assembling import assemble
 from ..cache import Cache, digest
 from .aarch64 import AArch64
-from .assembly import Dialect, find_runs, with_counters
+from .assembly import Dialect, Ending, find_runs, with_counters
+from .layout import layout_figures, taken_branches
 from .x86_64 import X86
 
 DIALECTS: dict[str, Dialect] = {"x86_64": X86(), "aarch64": AArch64()}
 RUNTIME = Path(__file__).with_name("runtime.c")
 LINK_FLAGS = ("-O1", "-xc", str(RUNTIME), "-xnone", "-Wl,--wrap=time,--wrap=gettimeofday")
-# An added instruction costs 1, a write to the stack 1 more, and a read from it 2 more.
-PRICES = {"copies": 1, "spills": 2, "reloads": 3, "folded_spills": 1, "folded_reloads": 2,
-          "saves": 2, "restores": 3}
-FIGURES = ("overhead", "instructions", "data_accesses", *PRICES, "constants")
+PRICES_HEADER = ROOT / "include" / "dlhybrid" / "Support" / "Prices.h"
+READ, WRITE = (int(re.findall(rf"Stack{access}Price = (\d+);", PRICES_HEADER.read_text())[0])
+               for access in ("Read", "Write"))
+PRICES = {"copies": 1, "spills": 1 + WRITE, "reloads": 1 + READ, "folded_spills": WRITE,
+          "folded_reloads": READ, "folded_updates": READ + WRITE, "saves": 1 + WRITE,
+          "restores": 1 + READ}
+FIGURES = ("overhead", "instructions", "data_accesses", *PRICES, "constants",
+           "taken_branches", "turns", "aligned_turns")
 
 
 class Counts(TypedDict):
@@ -35,7 +41,7 @@ class Executed(TypedDict):
 
 
 def counting_digest() -> str:
-    return digest(*sorted(Path(__file__).parent.glob("*.py")), RUNTIME)
+    return digest(*sorted(Path(__file__).parent.glob("*.py")), RUNTIME, PRICES_HEADER)
 
 
 @cache
@@ -65,11 +71,15 @@ class CountedProgram:
 
     def tally(self) -> Executed:
         functions: dict[str, Counter[str]] = defaultdict(Counter)
-        for together, count in zip(self.runs, self.counts["runs"], strict=True):
-            for index in together.lines if count else ():
+        counts = self.counts["runs"]
+        for number, (together, count) in enumerate(zip(self.runs, counts, strict=True)):
+            if not count:
+                continue
+            figures = functions[together.function]
+            figures.update(layout_figures(self.runs, counts, number))
+            for index in together.lines:
                 kind = self.dialect.kind(self.lines, index)
                 if kind != "prefix":
-                    figures = functions[together.function]
                     figures[kind] += count
                     figures["instructions"] += count
                     figures["overhead"] += count * PRICES.get(kind, 0)
@@ -82,9 +92,13 @@ class CountedProgram:
     def listing(self) -> str:
         """The assembly, with each instruction's count and kind in the margin."""
         margins = {}
-        for together, count in zip(self.runs, self.counts["runs"], strict=True):
+        counts = self.counts["runs"]
+        for number, (together, count) in enumerate(zip(self.runs, counts, strict=True)):
             for index in together.lines:
                 kind = self.dialect.kind(self.lines, index)
                 margins[index] = f"{count:11} {kind if kind in FIGURES else ''}"
+            if together.ending is Ending.BRANCH and count:
+                taken = taken_branches(self.runs, counts, number) / count
+                margins[together.lines[-1]] += f"{taken:.0%} taken"
         return "".join(f"{margins.get(index, ''):26}|{line}\n"
                        for index, line in enumerate(self.lines))
