@@ -43,8 +43,9 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
   bool Optimizes = Ours && Config.getOptLevel() != CodeGenOptLevel::None;
   bool Fuses =
       Ours && canFuseCopies(Config.getTM<TargetMachine>().getTargetTriple());
-  // A pipeline that is cut in two would lose what the frame's passes share.
-  bool Frames = Optimizes && !TargetPassConfig::hasLimitedCodeGenPipeline();
+  // A pipeline that is cut in two would lose what our passes share.
+  bool IsWhole = !TargetPassConfig::hasLimitedCodeGenPipeline();
+  bool Frames = Optimizes && IsWhole;
   auto After = [&](AnalysisID Anchor, AnalysisID Added, bool IsWanted) {
     if (Anchor && IsWanted)
       Config.insertPass(Anchor, Added);
@@ -96,11 +97,18 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
   After(&PrologEpilogCodeInserterID, &FinishFrameID, Frames);
   After(&PrologEpilogCodeInserterID, &CheckFrameID, Checks);
 
-  // AArch64 goes on to pair and schedule instructions. Debug values must not
-  // sway that, and must end up beside the writes that they name.
-  After(&ExpandPostRAPseudosID, &DebugShieldID, Ours);
-  After(targetPass("aarch64-expand-pseudo"), &PinDebugValuesID, Ours);
-  After(&PostMachineSchedulerID, &PutBackDebugValuesID, Ours);
+  // AArch64 goes on to pair and schedule instructions, and x86-64 to choose
+  // between lea and add. Debug values must not sway that, and must end up
+  // beside the writes that they name.
+  for (auto [Start, End] :
+       {std::pair(targetPass("aarch64-expand-pseudo"),
+                  &GCMachineCodeAnalysisID),
+        std::pair(targetPass("x86-fixup-bw-insts"), &FuncletLayoutID)}) {
+    After(Start, &PinDebugValuesID, Ours);
+    After(Start, &HideDebugID, Ours && IsWhole);
+    After(End, &ShowDebugID, Ours && IsWhole);
+    After(End, &PutBackDebugValuesID, Ours);
+  }
 
   // LLVM next deletes the reloads that only fake uses seem to read, and then
   // adds debug values of its own. Ours replace those.

@@ -13,7 +13,7 @@ namespace dlhybrid {
 extern char &EdgeSplittingID, &CopyFusionID, &TupleCopiesID, &ReloadKeepingID;
 extern char &PlaceFrameID, &FinishFrameID, &WriteUnwindTableID;
 extern char &DebugAfterLabelsID, &DebugForwardingID, &NumberAssignmentsID,
-    &OrderAssignmentsID, &DebugShieldID, &PinDebugValuesID,
+    &OrderAssignmentsID, &PinDebugValuesID, &HideDebugID, &ShowDebugID,
     &PutBackDebugValuesID, &MarkAssignmentsID, &DebugLocationsID;
 
 /// It finds variables' names, for remarks and for dumps.
