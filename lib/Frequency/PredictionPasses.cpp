@@ -4,14 +4,20 @@
 #include "dlhybrid/Frequency/PredictionPasses.h"
 #include "MachineEdges.h"
 
+#include "dlhybrid/CodeGen/Served.h"
 #include "dlhybrid/Frequency/Frequencies.h"
 
+#include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueMap.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace dlhybrid;
 using namespace llvm;
+
+#define DEBUG_TYPE "dlhybrid"
+ALWAYS_ENABLED_STATISTIC(NumBranches, "Branches predicted");
 
 namespace {
 
@@ -77,10 +83,19 @@ public:
       if (!Reader)
         Reader.emplace(Unit);
       BranchPredictor Predictor(*Scorer);
+      raw_ostream *Trace = traceOf(F);
+      if (Trace)
+        *Trace << "dlhybrid: the branches of " << F.getName() << '\n';
       Reader->read(F, [&](const Branch &Next) {
-        ArrayRef<float> Predicted = Predictor.predict(Next);
-        if (isOpenToPrediction(*Next.Terminator))
-          Kept.add(Next, hedge(Next, Predicted));
+        auto Shares = hedge(Next, Predictor.predict(Next));
+        if (Shares.empty() || !isOpenToPrediction(*Next.Terminator))
+          return;
+        Kept.add(Next, Shares);
+        ++NumBranches;
+        if (Trace)
+          *Trace << formatv("  {0}: {1:$[ ]@[P1]}\n",
+                            Next.Terminator->getParent()->getNameOrAsOperand(),
+                            make_range(Shares.begin(), Shares.end()));
       });
     }
     return false;

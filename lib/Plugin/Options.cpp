@@ -5,9 +5,11 @@
 #include "dlhybrid/Support/Fatal.h"
 #include "dlhybrid/Support/Files.h"
 
+#include "llvm/ADT/Statistic.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/ManagedStatic.h"
 #include "llvm/Support/Path.h"
 
 using namespace dlhybrid;
@@ -67,6 +69,14 @@ cl::list<std::string>
          cl::value_desc("glob,..."),
          cl::desc("Leave these functions to LLVM's own allocator"));
 
+cl::list<std::string>
+    Trace(StringRef(TraceAttribute), cl::cat(Category), cl::CommaSeparated,
+          cl::value_desc("glob,..."),
+          cl::desc("Print what each phase decides for these functions"));
+
+cl::opt<bool> Stats("dlhybrid-stats", cl::cat(Category),
+                    cl::desc("Print the plugin's counters at the end"));
+
 cl::opt<bool> Quiet("dlhybrid-quiet", cl::cat(Category),
                     cl::desc("Do not warn of another target, or of an LTO link "
                              "that lacks the plugin"));
@@ -84,11 +94,21 @@ cl::opt<std::string>
 const EnvironmentOption AllOptions[] = {
     Effort,          Predictor, ModelPath,   Verify,
     DumpFolder,      Simplest,  Skip,        Quiet,
-    BisectionFolder, CacheKey,  Frequencies, FrequencyModelPath};
+    BisectionFolder, CacheKey,  Frequencies, FrequencyModelPath,
+    Trace,           Stats};
+
+/// A release build of LLVM keeps a plugin's counters, but -stats prints none.
+struct CounterReport {
+  ~CounterReport() { PrintStatistics(errs()); }
+};
+ManagedStatic<CounterReport> AtShutdown;
 
 Error readPatterns(PluginOptions &Options) {
   if (Error Failure = FunctionPatterns::create("-dlhybrid-skip", Skip)
                           .moveInto(Options.Skip))
+    return Failure;
+  if (Error Failure = FunctionPatterns::create("-dlhybrid-trace", Trace)
+                          .moveInto(Options.Trace))
     return Failure;
   return FunctionPatterns::create("-dlhybrid-simplest", Simplest)
       .moveInto(Options.Simplest);
@@ -121,6 +141,12 @@ Error readOptions(PluginOptions &Options) {
   if (Effort > MaxEffort)
     return createStringError("-dlhybrid-effort=%u: the effort is 0 to %u",
                              Effort.getValue(), MaxEffort);
+  if (Stats) {
+    EnableStatistics(/*DoPrintOnExit=*/false);
+    // LLVM's table must be made first, so that it is destroyed last.
+    ResetStatistics();
+    *AtShutdown;
+  }
   Options.NamesFrequencies = Frequencies.getNumOccurrences();
   Options.Quiet = Quiet;
   Options.BisectionFolder = BisectionFolder;
@@ -203,6 +229,8 @@ void dlhybrid::recordOptions(Module &Unit, bool IsForLinker) {
       F.addFnAttrs(Given);
     if (Options.Simplest.matches(F.getName()))
       F.addFnAttr(Simplest.ArgStr);
+    if (Options.Trace.matches(F.getName()))
+      F.addFnAttr(TraceAttribute);
   }
 }
 

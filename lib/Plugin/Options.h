@@ -17,7 +17,7 @@ struct PluginOptions {
   /// Whether -dlhybrid-frequencies was given.
   bool NamesFrequencies = false;
   bool Quiet = false;
-  FunctionPatterns Skip, Simplest;
+  FunctionPatterns Skip, Simplest, Trace;
   std::string BisectionFolder, CacheKey;
   std::vector<std::string> ModelFiles;
 };

@@ -29,7 +29,7 @@ static void drawNode(raw_ostream &Out, const Problem &Task,
   std::vector<Color> Places = placesByLength(Stays);
   std::string Label = escapeDot(valueName(Task, Id));
   for (Color Where : ArrayRef(Places).take_front(MostPlacesShown))
-    Label += "\\n" + escapeDot(placeName(Task, Id, Where));
+    Label += "\\n" + escapeDot(shortText(Task.placeName(Id, Where)));
   if (Places.size() > MostPlacesShown)
     Label += "...";
   const RegisterClass &Class = Task.Classes[Task.Values[Id].Class];

@@ -19,17 +19,6 @@ std::string dlhybrid::valueName(const Problem &Task, ValueId Id) {
                  : "v" + std::to_string(Id);
 }
 
-std::string dlhybrid::placeName(const Problem &Task, ValueId Id, Color Where) {
-  const Value &Placed = Task.Values[Id];
-  if (Where == InMemory)
-    return Placed.Rematerialize == Remat::Never ? "stack" : "remat";
-  const RegisterClass &Class = Task.Classes[Placed.Class];
-  llvm::SmallVector<llvm::StringRef, 4> Lanes;
-  for (unsigned Lane : BitsOf(Class.Lanes[Where]))
-    Lanes.push_back(Task.Banks[Class.Bank].LaneNames[Lane]);
-  return shortText(llvm::join(Lanes, "+"));
-}
-
 std::string dlhybrid::pastel(unsigned Number) {
   std::string Code = "#";
   for (double Phase : {0.0, 1.0 / 3, 2.0 / 3}) {

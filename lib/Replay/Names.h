@@ -12,9 +12,6 @@ std::string functionName(const Problem &Task);
 /// The source variable, short and printable, or else such as "v12".
 std::string valueName(const Problem &Task, ValueId Id);
 
-/// Such as "rax", "q0+q1", "stack" or "remat".
-std::string placeName(const Problem &Task, ValueId Id, Color Where);
-
 /// "#rrggbb". Neighboring numbers get colors that are far apart.
 std::string pastel(unsigned Number);
 

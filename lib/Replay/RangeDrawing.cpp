@@ -210,7 +210,7 @@ void RangeChart::drawStay(const Stay &Each) {
   unsigned Begin = xOf(Each.Points.Begin + 1), End = xOf(Each.Points.End);
   for (unsigned InRow : rowsOf(Id, Each.Where)) {
     drawBar(Attributes, InRow, Each.Points,
-            Name + ": " + placeName(Task, Id, Each.Where));
+            Name + ": " + shortText(Task.placeName(Id, Each.Where)));
     if (Begin + Name.size() * LetterWidth <= End)
       drawText("name", Begin, middleOf(InRow) + 3, Name);
   }

@@ -24,8 +24,12 @@ struct AllocatorOptions {
   const Coloring *AbstractColors = nullptr;
   /// Keeps every value in memory between its operands.
   bool Simplest = false;
+  /// After the search, exchanges registers to remove copies.
+  bool SwapsRegisters = true;
   /// Reports each phase to LLVM's timers.
   bool TimePhases = false;
+  /// Is told what each phase decides.
+  llvm::raw_ostream *Trace = nullptr;
   /// Chooses the search's mutations. Without one, a hand-written rule does.
   Scorer *Guide = nullptr;
   /// For training: is told what each chosen mutation gained, less the work that

@@ -223,6 +223,9 @@ struct Problem {
         Owner.FirstSegment, Owner.EndSegment - Owner.FirstSegment);
   }
 
+  /// Such as "rax", "q0+q1", "stack" or "remat".
+  std::string placeName(ValueId Id, Color Where) const;
+
   Position positionCount() const {
     return Blocks.empty() ? 0 : Blocks.back().Exit + 1;
   }

@@ -3,6 +3,7 @@
 
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace dlhybrid {
 
@@ -26,6 +27,14 @@ constexpr llvm::StringLiteral VerifyAttribute = "dlhybrid-verify";
 inline bool isToBeVerified(const llvm::Function &F) {
   return F.getFnAttribute(VerifyAttribute).getValueAsString() == "true" &&
          isServed(F);
+}
+
+/// Marks a function that -dlhybrid-trace names.
+constexpr llvm::StringLiteral TraceAttribute = "dlhybrid-trace";
+
+/// Where a pass prints its decisions on this function, or null.
+inline llvm::raw_ostream *traceOf(const llvm::Function &F) {
+  return F.hasFnAttribute(TraceAttribute) ? &llvm::errs() : nullptr;
 }
 
 } // namespace dlhybrid

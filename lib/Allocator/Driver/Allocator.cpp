@@ -8,13 +8,22 @@
 #include "dlhybrid/Allocator/PhaseTimer.h"
 #include "dlhybrid/Allocator/ProblemFile.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 using namespace dlhybrid;
 
 static PieceGraph cut(const Problem &Input, const AllocatorOptions &Options,
                       const FrameRegion &Frame,
                       Confinement Confined = Confinement::OneRegister) {
-  return runPhase("Cut values into pieces", Options.TimePhases,
-                  [&] { return buildPieceGraph(Input, Frame, Confined); });
+  PieceGraph Graph =
+      runPhase("Cut values into pieces", Options.TimePhases,
+               [&] { return buildPieceGraph(Input, Frame, Confined); });
+  if (Options.Trace)
+    *Options.Trace << llvm::formatv("  cut {0} values into {1} pieces, with a "
+                                    "frame for {2:P0} of the calls\n",
+                                    Input.Values.size(), Graph.Pieces.size(),
+                                    Frame.Frequency);
+  return Graph;
 }
 
 static Allocation allocateWithWholeFrame(const Problem &Input,

@@ -1,6 +1,7 @@
 #include "Driver/Attempt.h"
 #include "Prediction/Correction.h"
 #include "Problem/Invariants.h"
+#include "Search/RegisterSwap.h"
 #include "Search/Search.h"
 
 #include "dlhybrid/Allocator/PhaseTimer.h"
@@ -10,7 +11,8 @@
 using namespace dlhybrid;
 
 Attempt::Attempt(const PieceGraph &Graph, const AllocatorOptions &Options)
-    : Options(Options), Graph(Graph), State(Graph), Work(State) {
+    : Options(Options), Graph(Graph), State(Graph), Work(State),
+      Trace(State, Options.Trace) {
   Impossible = Options.Simplest ? spillEverything(Work) : predictAndCorrect();
   if (isLegal()) {
     Moves = schedule();
@@ -27,9 +29,11 @@ PieceId Attempt::predictAndCorrect() {
                : predictColors(Work, Finder, *Options.Predictor,
                                Options.Effort);
   });
+  Trace.note("predicted");
   CorrectionOutcome Outcome =
       runPhase("Correct colors", Options.TimePhases,
                [&] { return correctPrediction(Work, Finder, Predicted); });
+  Trace.note("corrected");
   Statistics.InvalidEdges = Predicted.InvalidEdges.size();
   Statistics.PredictedMemory = llvm::count(Predicted.Colors, InMemory);
   Statistics.Corrections = Outcome.Counts;
@@ -47,15 +51,22 @@ void Attempt::search() {
     return;
   std::vector<Place> Start = State.places();
   runPhase("Search", Options.TimePhases,
-           [&] { improve(Work, Options, Statistics); });
+           [&] { improve(Work, Options, Statistics, Trace); });
+  if (Options.SwapsRegisters) {
+    runPhase("Swap registers", Options.TimePhases,
+             [&] { swapAwayCopies(State, leastGain(Graph.Input, Options)); });
+    Trace.note("swapped registers");
+  }
   if (State.places() == Start)
     return;
   // The search does not see the cycles of copies that it makes.
   Schedule Searched = schedule();
-  if (Searched.Stuck == NoId && Searched.Total <= Moves.Total)
+  if (Searched.Stuck == NoId && Searched.Total <= Moves.Total) {
     Moves = std::move(Searched);
-  else
-    Work.restore(Start);
+    return;
+  }
+  Work.restore(Start);
+  Trace.note("undid the search, for its cycles of copies");
 }
 
 Allocation Attempt::finish() {

@@ -1,6 +1,7 @@
 #ifndef DLHYBRID_LIB_ALLOCATOR_DRIVER_ATTEMPT_H
 #define DLHYBRID_LIB_ALLOCATOR_DRIVER_ATTEMPT_H
 
+#include "Placement/PlaceTrace.h"
 #include "Placement/Placer.h"
 #include "Placement/PlanWriter.h"
 
@@ -35,6 +36,7 @@ private:
   const PieceGraph &Graph;
   Assignment State;
   Placer Work;
+  PlaceTrace Trace;
   AllocatorStatistics Statistics;
   Schedule Moves;
   PieceId Impossible = NoId;

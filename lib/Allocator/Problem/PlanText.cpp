@@ -175,3 +175,13 @@ llvm::Expected<Plan> dlhybrid::parsePlanText(const Problem &Input,
 LLVM_DUMP_METHOD void dlhybrid::dump(const Problem &Input, const Plan &Result) {
   llvm::errs() << printPlan(Input, Result);
 }
+
+std::string Problem::placeName(ValueId Id, Color Where) const {
+  if (Where == InMemory)
+    return Values[Id].Rematerialize == Remat::Never ? "stack" : "remat";
+  const RegisterClass &Class = Classes[Values[Id].Class];
+  llvm::SmallVector<StringRef, 4> Lanes;
+  for (unsigned Lane : BitsOf(Class.Lanes[Where]))
+    Lanes.push_back(Banks[Class.Bank].LaneNames[Lane]);
+  return llvm::join(Lanes, "+");
+}

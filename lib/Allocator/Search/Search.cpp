@@ -3,10 +3,9 @@
 // rises. Costly values are first split alone, and the number of saved registers
 // is adjusted. Then spills and copies are mended, the most promising first,
 // until none promises enough or the budget is spent. Higher efforts go on with
-// random mutations. Last, registers are exchanged to remove costly copies.
+// random mutations.
 #include "Search/Search.h"
 #include "Search/MutationChooser.h"
-#include "Search/RegisterSwap.h"
 #include "Search/SaveMutations.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -43,7 +42,7 @@ Price unitOfGain(const Problem &Input) {
 class Search {
 public:
   Search(Placer &Work, const AllocatorOptions &Options,
-         AllocatorStatistics &Statistics);
+         AllocatorStatistics &Statistics, PlaceTrace &Trace);
 
   void run();
 
@@ -52,7 +51,8 @@ private:
   Cost regretOf(ValueId Id);
   Price promiseOf(PieceId Id);
   std::vector<ValueId> costlyValues();
-  bool offer(MutationChooser::Describer Describe, MutationChooser::Maker Make);
+  bool offer(llvm::StringRef Name, MutationChooser::Describer Describe,
+             MutationChooser::Maker Make);
   void splitCostlyValues();
   bool saveFewer(unsigned BankIndex);
   bool saveMore(unsigned BankIndex);
@@ -69,6 +69,7 @@ private:
   const PieceGraph &Graph;
   const SearchLimits &Bounds;
   AllocatorStatistics &Statistics;
+  PlaceTrace &Trace;
   ZoneMutations Zones;
   MutationChooser Chooser;
   uint64_t Budget;
@@ -82,14 +83,15 @@ private:
 };
 
 Search::Search(Placer &Work, const AllocatorOptions &Options,
-               AllocatorStatistics &Statistics)
+               AllocatorStatistics &Statistics, PlaceTrace &Trace)
     : Work(Work), State(Work.State), Graph(State.Graph),
-      Bounds(limitsFor(Options)), Statistics(Statistics), Zones(Work, Bounds),
+      Bounds(limitsFor(Options)), Statistics(Statistics), Trace(Trace),
+      Zones(Work, Bounds),
       Chooser(Work, Options,
               unitOfGain(Graph.Input) * Bounds.GainForWork / 1000),
       Budget(State.work() +
              Bounds.WorkPerPiece * (Graph.Pieces.size() + PiecesForFree)),
-      LeastPromise(1 + unitOfGain(Graph.Input) * Bounds.LeastPromise),
+      LeastPromise(leastGain(Graph.Input, Options)),
       Ideal(Graph.Summaries.size(), -1), Attempts(Graph.Pieces.size()),
       IsQueued(Graph.Pieces.size()) {}
 
@@ -145,14 +147,16 @@ void Search::enqueueEdits() {
 }
 
 /// Returns whether the total fell.
-bool Search::offer(MutationChooser::Describer Describe,
+bool Search::offer(llvm::StringRef Name, MutationChooser::Describer Describe,
                    MutationChooser::Maker Make) {
   MutationChooser::Outcome Result = Chooser.offerMutation(Describe, Make);
   bool Gained = Result == MutationChooser::Outcome::Gained;
   Statistics.MovesTried += Result != MutationChooser::Outcome::Passed;
   Statistics.MovesKept += Gained;
-  if (Gained)
+  if (Gained) {
+    Trace.note(Name);
     enqueueEdits();
+  }
   State.commit();
   return Gained;
 }
@@ -164,6 +168,7 @@ void Search::splitCostlyValues() {
     if (hasBudget() &&
         PiecesPerMutation * regretOf(Id) >= LeastPromise * Graph.pieceCount(Id))
       offer(
+          "split a value",
           [&](MutationEncoder &Encoder) -> const Step & {
             return Encoder.encodeSplit(Id, regretOf(Id));
           },
@@ -178,6 +183,7 @@ bool Search::saveFewer(unsigned BankIndex) {
   llvm::ArrayRef<Proposal> Lanes = Idlest.items();
   return !Lanes.empty() &&
          offer(
+             "saved fewer registers",
              [&](MutationEncoder &Encoder) -> const Step & {
                return Encoder.encodeSavingFewer(BankIndex, Lanes);
              },
@@ -199,6 +205,7 @@ bool Search::saveMore(unsigned BankIndex) {
   // Slots that fall empty shrink the frame, which no regret counts.
   return !Costly.empty() && 2 * Regrets > State.costOfSaving(BankIndex, 1) &&
          offer(
+             "saved more registers",
              [&](MutationEncoder &Encoder) -> const Step & {
                return Encoder.encodeSavingMore(BankIndex, Costly, Regrets);
              },
@@ -233,6 +240,7 @@ void Search::mend(PieceId Id) {
     if (Zones.proposals().empty())
       return;
     offer(
+        "mended a spill or a copy",
         [&](MutationEncoder &Encoder) -> const Step & {
           return Encoder.encodeMend(Id, Attempt, Regret, Zones);
         },
@@ -313,6 +321,7 @@ void Search::escapeLocalOptima() {
       Work.restore(Best);
     else if (State.total() + LeastPromise < Before)
       Fruitless = 0;
+    Trace.note("tried an escape");
   }
 }
 
@@ -329,12 +338,16 @@ void Search::run() {
       continue;
   }
   escapeLocalOptima();
-  swapAwayCopies(State, LeastPromise);
 }
 
 } // namespace
 
 void dlhybrid::improve(Placer &Work, const AllocatorOptions &Options,
-                       AllocatorStatistics &Statistics) {
-  Search(Work, Options, Statistics).run();
+                       AllocatorStatistics &Statistics, PlaceTrace &Trace) {
+  Search(Work, Options, Statistics, Trace).run();
+}
+
+Cost dlhybrid::leastGain(const Problem &Input,
+                         const AllocatorOptions &Options) {
+  return 1 + unitOfGain(Input) * limitsFor(Options).LeastPromise;
 }

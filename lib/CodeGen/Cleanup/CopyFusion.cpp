@@ -9,6 +9,7 @@
 #include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
 
+#include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/LiveIntervals.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
@@ -16,6 +17,9 @@
 
 using namespace dlhybrid;
 using namespace llvm;
+
+#define DEBUG_TYPE "dlhybrid"
+ALWAYS_ENABLED_STATISTIC(NumCopiesFused, "Copies fused with their users");
 
 namespace {
 
@@ -303,10 +307,11 @@ struct CopyFusion : MachineFunctionPass {
       for (MachineInstr &MI : MBB)
         if (MI.isCopy())
           Copies.push_back(&MI);
-    bool Changed = false;
+    unsigned Fused = 0;
     for (MachineInstr *Copy : Copies)
-      Changed |= Edits.fuse(*Copy);
-    return Changed;
+      Fused += Edits.fuse(*Copy);
+    NumCopiesFused += Fused;
+    return Fused;
   }
 };
 

@@ -12,8 +12,10 @@
 #include "dlhybrid/Allocator/PhaseTimer.h"
 #include "dlhybrid/Allocator/ProblemFile.h"
 #include "dlhybrid/Allocator/Solver.h"
+#include "dlhybrid/CodeGen/Served.h"
 #include "dlhybrid/Support/Fatal.h"
 
+#include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/LiveDebugVariables.h"
 #include "llvm/CodeGen/LiveRegMatrix.h"
 #include "llvm/CodeGen/LiveStacks.h"
@@ -27,7 +29,25 @@
 using namespace dlhybrid;
 using namespace llvm;
 
+#define DEBUG_TYPE "dlhybrid"
+ALWAYS_ENABLED_STATISTIC(NumFunctions, "Functions allocated");
+ALWAYS_ENABLED_STATISTIC(NumRetries, "Allocations begun again");
+ALWAYS_ENABLED_STATISTIC(NumValues, "Values colored");
+ALWAYS_ENABLED_STATISTIC(NumInMemory, "Values predicted in memory");
+ALWAYS_ENABLED_STATISTIC(NumInvalidEdges, "Invalid edges corrected");
+ALWAYS_ENABLED_STATISTIC(NumMutations, "Mutations tried");
+ALWAYS_ENABLED_STATISTIC(NumGains, "Mutations that gained");
+
 namespace {
+
+void count(const Problem &Task, const AllocatorStatistics &Counts) {
+  ++NumFunctions;
+  NumValues += Task.Values.size();
+  NumInMemory += Counts.PredictedMemory;
+  NumInvalidEdges += Counts.InvalidEdges;
+  NumMutations += Counts.MovesTried;
+  NumGains += Counts.MovesKept;
+}
 
 class AllocatorPass final : public MachineFunctionPass {
 public:
@@ -55,6 +75,7 @@ private:
 
   PassSettings (*SettingsOf)(const Function &);
   PassSettings Settings;
+  raw_ostream *Trace = nullptr;
   DenseMap<const Model *, Solver> Engines;
   RegisterFileCache RegisterFiles;
   FoldOracle Folds;
@@ -101,6 +122,9 @@ Allocation AllocatorPass::solve(const Problem &Task) {
   Options.Effort = Settings.Effort;
   Options.Simplest = Settings.Simplest;
   Options.TimePhases = TimePassesIsEnabled;
+  Options.Trace = Trace;
+  if (Trace)
+    *Trace << "dlhybrid: allocating " << Task.Name << '\n';
   Solver &Engine =
       Engines.try_emplace(Settings.Predictor, Settings.Predictor).first->second;
   Expected<Allocation> Outcome = Engine.solve(Task, Options);
@@ -139,6 +163,7 @@ bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
         return emitPlan(Context, Source, Outcome.Result, Folds, Stored);
       }))
     return false;
+  count(Source.Task, Outcome.Statistics);
   Spills.emit();
   emitRemarks(Context, Emitter, Source, Outcome);
   return true;
@@ -146,6 +171,7 @@ bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
 
 bool AllocatorPass::runOnMachineFunction(MachineFunction &MF) {
   Settings = SettingsOf(MF.getFunction());
+  Trace = traceOf(MF.getFunction());
   MF.getRegInfo().freezeReservedRegs();
   FunctionContext Context = makeContext(MF);
   Context.VRM.grow();
@@ -155,7 +181,8 @@ bool AllocatorPass::runOnMachineFunction(MachineFunction &MF) {
   keepFrameOverExclusivePairs(Context);
   Waived.clear();
   Stored = {};
-  for (bool IsFirstTry = true; !tryToAllocate(Context, IsFirstTry);)
+  for (bool IsFirstTry = true; !tryToAllocate(Context, IsFirstTry);
+       ++NumRetries)
     IsFirstTry = false;
   Folds.endFunction();
   return true;

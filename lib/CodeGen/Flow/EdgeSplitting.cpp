@@ -4,12 +4,16 @@
 #include "dlhybrid/CodeGen/Served.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace dlhybrid;
 using namespace llvm;
+
+#define DEBUG_TYPE "dlhybrid"
+ALWAYS_ENABLED_STATISTIC(NumEdgesSplit, "Unlikely edges split");
 
 namespace {
 
@@ -65,14 +69,15 @@ struct EdgeSplitting : MachineFunctionPass {
             (MayPay || !(*Edge)->phis().empty()))
           Edges.emplace_back(&From, *Edge);
     }
-    bool Changed = false;
+    unsigned Split = 0;
     for (auto [From, To] : Edges)
-      Changed |= From->isSuccessor(To) && From->SplitCriticalEdge(To, *this);
+      Split += From->isSuccessor(To) && From->SplitCriticalEdge(To, *this);
+    NumEdgesSplit += Split;
     // Of the analyses that live here, splitting updates only the loops.
     if (auto *Tree = getAnalysisIfAvailable<MachineDominatorTreeWrapperPass>();
-        Tree && Changed)
+        Tree && Split)
       Tree->getDomTree().recalculate(MF);
-    return Changed;
+    return Split;
   }
 };
 

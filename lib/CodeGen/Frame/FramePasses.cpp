@@ -8,12 +8,18 @@
 #include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/PlacedFrame.h"
 
+#include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/CodeGen/MachinePostDominators.h"
 
 using namespace dlhybrid;
 using namespace llvm;
+
+#define DEBUG_TYPE "dlhybrid"
+ALWAYS_ENABLED_STATISTIC(NumFramesMoved, "Frames moved to edges");
+ALWAYS_ENABLED_STATISTIC(NumFramesStuck,
+                         "Frames whose code could not be moved");
 
 namespace {
 
@@ -97,6 +103,8 @@ struct FinishFrame : BlockEditingPass {
         std::exchange(state().Unfinished, std::nullopt);
     MF.getFunction().removeFnAttr(PlacedFrameAttribute);
     bool HasMoved = Placement && Placement->finish(MF);
+    if (Placement)
+      ++(HasMoved ? NumFramesMoved : NumFramesStuck);
     if (!HasMoved && (!state().TakesAnyFrame ||
                       errorToBool(FrameStates::follow(MF).takeError())))
       return Placement.has_value();

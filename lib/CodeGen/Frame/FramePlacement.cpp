@@ -192,6 +192,13 @@ bool FramePlacement::move(MachineFunction &MF) const {
 
 bool FramePlacement::finish(MachineFunction &MF) const {
   bool IsMoved = move(MF);
+  if (raw_ostream *Trace = traceOf(MF.getFunction())) {
+    *Trace << "dlhybrid: the frame of " << MF.getName()
+           << (IsMoved ? " covers" : " cannot be confined to");
+    for (unsigned Number : Framed.set_bits())
+      *Trace << " %bb." << Number;
+    *Trace << '\n';
+  }
   AfterPrologue->eraseFromParent();
   for (MachineInstr *Fence : BeforeEpilogues)
     Fence->eraseFromParent();

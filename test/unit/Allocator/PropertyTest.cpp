@@ -298,11 +298,11 @@ TEST(Search, MakesNoMoveThatTheGuidePassesOver) {
   auto Heuristic = createHeuristicScorer();
   FunctionScorer Passing([](unsigned Index) { return -1.F * Index; });
   for (uint64_t Seed : seeds(30)) {
-    Allocation Outcome =
-        allocate(randomProblem(Seed), predictedBy(*Heuristic, 1, &Passing));
+    AllocatorOptions Options = predictedBy(*Heuristic, 1, &Passing);
+    Options.SwapsRegisters = false;
+    Allocation Outcome = allocate(randomProblem(Seed), Options);
     EXPECT_EQ(Outcome.Statistics.MovesTried, 0U) << Seed;
-    // Exchanging registers is no mutation, and may still gain.
-    EXPECT_LE(Outcome.Result.Total, Outcome.Statistics.CostAfterCorrection)
+    EXPECT_EQ(Outcome.Result.Total, Outcome.Statistics.CostAfterCorrection)
         << Seed;
   }
 }
