@@ -12,10 +12,11 @@ from harness.toolchain import Failure
 SAMPLE = Path(__file__).with_name("Inputs") / "version1.json"
 
 
-def with_overhead_times(factor: float) -> results.Results:
+def scaled(figure: str, factor: float) -> results.Results:
     changed = results.read(SAMPLE)
-    for program in ("first", "second"):
-        changed.at("x86_64", program, "effort1").figures["overhead"] *= factor
+    for one in changed.measurements.values():
+        one.figures |= {"taken_branches": 100, "turns": 100, "aligned_turns": 50}
+        one.figures[figure] *= factor if one.setting == "effort1" else 1
     return changed
 
 
@@ -51,7 +52,7 @@ class ReportTest(unittest.TestCase):
                          [["first", 0, 0], ["Mean", 0, 0]])
 
     def test_comparison(self) -> None:
-        summary = next(comparing.compare(self.sample, with_overhead_times(2))).markdown()
+        summary = next(comparing.compare(self.sample, scaled("overhead", 2))).markdown()
         self.assertIn("| Executed overhead | 2 | 0.250 | 0.500 | 2.000 |  |  |", summary)
         self.assertRegex(summary, r"Run time \| 2 \| 0.954 \| 0.954 \| 1.000 \| 0.98\d \| 1.01\d")
 
@@ -77,14 +78,19 @@ class ReportTest(unittest.TestCase):
             results.read_together([SAMPLE, self.file])
 
     def test_gate(self) -> None:
-        gate.record(self.sample, self.file)
+        gate.record(scaled("overhead", 1), self.file)
         recorded = results.read(self.file)
         self.enterContext(redirect_stdout(io.StringIO()))
-        for factor in (0.99, 1.004):
-            gate.check(with_overhead_times(factor), recorded)
-        for factor, change in ((1.01, r"\+1.0%"), (0.95, "-5.0%")):
-            with self.assertRaisesRegex(Failure, f"overhead on x86_64 moved by {change}"):
-                gate.check(with_overhead_times(factor), recorded)
+        for figure, factor in (("overhead", 0.99), ("overhead", 1.004), ("aligned_turns", 0.99)):
+            gate.check(scaled(figure, factor), recorded)
+        for figure, factor, message in (
+                ("overhead", 1.01, r"overhead on x86_64 moved by \+1.0%"),
+                ("overhead", 0.95, "overhead on x86_64 moved by -5.0%"),
+                ("taken_branches", 1.01, r"taken_branches on x86_64 moved by \+1.0%"),
+                ("aligned_turns", 0.96, "aligned turns on x86_64 moved from 50.0% to 48.0%"),
+                ("aligned_turns", 1.1, "aligned turns on x86_64 moved from 50.0% to 55.0%")):
+            with self.assertRaisesRegex(Failure, message):
+                gate.check(scaled(figure, factor), recorded)
 
     def test_labels_stay_text(self) -> None:
         self.sample.settings["effort1"].label = "a|<b>'\n`c`"
