@@ -101,9 +101,18 @@ class ReportTest(unittest.TestCase):
     def test_a_page_is_filled_in_place(self) -> None:
         self.file.write_text("a\n<!-- figures: headline -->\nstale\n<!-- end -->\nb\n"
                              "<!-- figures: huge -->\n<!-- end -->\n")
-        pages.fill(self.file, self.sample)
+        pages.fill(self.file, self.sample, [])
         self.assertRegex(self.file.read_text(),
-                         r"(?s)^a\n<!--[^\n]*\n\n\|.*Executed overhead \| 0.250 .*\nb\n.*Not meas")
-        self.file.write_text("<!-- figures: others -->\n<!-- end -->\n")
-        with self.assertRaisesRegex(Failure, "no figures named 'others'"):
-            pages.fill(self.file, self.sample)
+                         r"(?s)^a\n<!--[^\n]*\n\n\|.*worst program \| 1.000 \(second\) .*"
+                         r"Executed overhead \| 0.250 .*\nb\n.*Not meas")
+        self.file.write_text("<!-- figures: lost -->\n<!-- end -->\n")
+        with self.assertRaisesRegex(Failure, "no figures named 'lost'"):
+            pages.fill(self.file, self.sample, [])
+
+    def test_settings_of_a_few_programs_meet_ours_on_the_same_ones(self) -> None:
+        self.sample.settings["basic"] = results.Description("basic", "greedy", [], "c")
+        self.sample.at("x86_64", "first", "basic").figures["overhead"] = 800
+        named = pages.named_tables(self.sample, ["first"])
+        self.assertEqual([(row[0], row[3]) for row in named["others"].rows],
+                         [("DLHybrid", 0.5), ("basic", 2)])
+        self.assertNotIn("basic", named["executed x86_64"].markdown())

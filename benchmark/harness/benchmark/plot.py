@@ -1,4 +1,4 @@
-"""Draws each program's executed overhead and run time, one panel per measure and target."""
+"""Draws each program's run time and executed overhead, one panel per measure and target."""
 import subprocess
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -35,7 +35,7 @@ def find_panels(results: Results, settings: Sequence[str]) -> list[Panel]:
                   {setting: samples(results, target, setting, measure) for setting in settings})
                  for measure in measures for target in targets(results))
         return [panel for panel in every if any(panel[1].values())]
-    return panels_of("overhead", "run_time") or panels_of("static_overhead")
+    return panels_of("run_time", "overhead") or panels_of("static_overhead")
 
 
 def draw_panel(results: Results, panel: Panel, programs: list[str]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Every figure of a run, and its JSON file. docs/tuning.md describes the format."""
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,13 @@ class Results:
 
     def baseline(self, own: Measurement) -> Measurement | None:
         return self.measurements.get((own.target, own.program, self.settings[own.setting].baseline))
+
+    def only(self, settings: Sequence[str], programs: Sequence[str] = ()) -> "Results":
+        """Those of the settings that were measured, in this order. They must include baselines."""
+        return Results(self.machine,
+                       {name: self.settings[name] for name in settings if name in self.settings},
+                       {key: one for key, one in self.measurements.items()
+                        if one.setting in settings and (not programs or one.program in programs)})
 
     def to_json(self, indent: int | None = None) -> str:
         return json.dumps({

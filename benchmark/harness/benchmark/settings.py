@@ -59,6 +59,8 @@ ALLOCATORS = {setting.name: setting for setting in (
     ours("heuristic0", "effort 0 without the colour LSTM", "-dlhybrid-effort=0",
          "-dlhybrid-predictor=heuristic"),
     ours("heuristic", "without the colour LSTM", "-dlhybrid-predictor=heuristic"),
+    ours("estimates", "with LLVM's frequencies", "-dlhybrid-frequencies=llvm"),
+    ours("rules", "with the rules' frequencies", "-dlhybrid-frequencies=rules"),
     ours("paper", "with the paper's model", f"-dlhybrid-model={ROOT / 'models' / 'paper.pt'}"),
     CONTROL,
     PLANTED,
