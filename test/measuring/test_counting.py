@@ -89,8 +89,6 @@ class CountingTest(unittest.TestCase):
         wrong = self.build(source % "wrong", "x86_64", Setting("other", "other"))
         with self.assertRaisesRegex(Failure, "x86_64/sample with other prints something else"):
             untimed.measure_counts({wrong: right}, None, 1, Results(""))
-        with self.assertRaisesRegex(Failure, "prints something else.*second workload"):
-            untimed.check_training_outputs({wrong: right}, 1)
 
     def test_sizes(self) -> None:
         build = self.build("void use(char *); void f(void) { char B[1000]; use(B); }", "x86_64")

@@ -39,6 +39,8 @@ class Build:
     files: tuple[Path, ...]
     fingerprint: str
     cache: Cache
+    # For the run that is counted.
+    arguments: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         return f"{self.module} with {self.setting.label}"

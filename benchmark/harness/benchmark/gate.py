@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..files import update_file
+from ..module import TRAINING_ARGUMENT
 from ..toolchain import ROOT, Failure
 from .markdown import Cell, Table, print_tables
 from .ratios import ALIGNED, MEASURES, aligned_shares, mean, mean_share, samples, targets
@@ -10,6 +11,8 @@ from .results import Results
 from .settings import DEFAULT
 
 PROGRAMS = ["mujs", "cmark", "stb_sprintf"]
+# The second workload is the shorter one.
+ARGUMENTS = (TRAINING_ARGUMENT,)
 # The checks change no code, so one run of llc serves them and the counts.
 SETTING = replace(DEFAULT, options=("-verify-machineinstrs", "-dlhybrid-verify"))
 RECORD = ROOT / "benchmark" / "gate.json"

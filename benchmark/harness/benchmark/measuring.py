@@ -35,6 +35,7 @@ class Benchmark:
     scale: float = 1
     probe: Path = PROBE
     listings: Path | None = None
+    counted_arguments: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.results = Results(describe_machine())
@@ -51,7 +52,7 @@ class Benchmark:
     def build_of(self, module: Module, setting: Setting) -> Build:
         files = modules.files(module, setting.profile, self.corpus)
         return Build(module, setting, files, self.describe(setting).fingerprint,
-                     Cache(self.cache or self.corpus / "benchmark-cache"))
+                     Cache(self.cache or self.corpus / "benchmark-cache"), self.counted_arguments)
 
     def pair_with_baselines(self, settings: Sequence[Setting]) -> dict[Build, Build]:
         sides = [side for setting in settings for side in (setting.baseline, setting)]

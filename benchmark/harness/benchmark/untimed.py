@@ -1,5 +1,4 @@
 """The measures that need no clock, and so no quiet machine."""
-import tempfile
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -7,7 +6,6 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ..files import update_file
-from ..module import TRAINING_ARGUMENT
 from ..toolchain import Failure
 from .assembling import code_bytes, frame_bytes
 from .cache import digest
@@ -29,7 +27,7 @@ def for_both_sides(title: str, work: Callable[[Build], Result], baselines: dict[
 def counted(build: Build) -> CountedProgram:
     assembly = build.assembly()
     try:
-        return CountedProgram(assembly, build.module.target, build.cache)
+        return CountedProgram(assembly, build.module.target, build.cache, *build.arguments)
     except Failure as error:
         raise Failure(f"{build}: {error}") from None
 
@@ -39,8 +37,8 @@ def count(listings: Path | None, build: Build) -> Executed:
         name = f"{build.module.program.name}.{quote(build.setting.name, safe='+ ')}.txt"
         update_file(listings / build.module.target.name / name,
                     counted(build).listing().encode(errors="surrogateescape"))
-    return build.cache.value(f"{digest(build.packed_assembly(), counting_digest())}.executed",
-                             lambda: counted(build).tally())
+    key = digest(build.packed_assembly(), counting_digest(), *build.arguments)
+    return build.cache.value(f"{key}.executed", lambda: counted(build).tally())
 
 
 def measure_counts(baselines: dict[Build, Build], listings: Path | None, jobs: int,
@@ -54,21 +52,6 @@ def measure_counts(baselines: dict[Build, Build], listings: Path | None, jobs: i
         measurement.functions = executed["functions"]
         for name in FIGURES:
             measurement.figures[name] = sum(one[name] for one in measurement.functions.values())
-
-
-def training_output(build: Build) -> str:
-    with tempfile.TemporaryDirectory() as scratch:
-        program = Path(scratch, "program")
-        build.module.target.link(build.object_file(), program)
-        return build.module.target.execute(program, TRAINING_ARGUMENT)
-
-
-def check_training_outputs(baselines: dict[Build, Build], jobs: int) -> None:
-    """The counts check the measured workload. This runs the other, on code without counters."""
-    printed = for_both_sides("Running", training_output, baselines, jobs)
-    for build, base in baselines.items():
-        if printed[build] != printed[base]:
-            raise Failure(f"{build} prints something else than with greedy, on its second workload")
 
 
 def sizes(build: Build) -> dict[str, int]:

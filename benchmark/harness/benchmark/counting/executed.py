@@ -51,23 +51,25 @@ def without_random_addresses() -> list[str]:
     return [] if subprocess.run([*prefix, "true"], capture_output=True).returncode else prefix
 
 
-def execute(text: str, target: Target) -> Counts:
+def execute(text: str, target: Target, *arguments: str) -> Counts:
     with tempfile.TemporaryDirectory() as scratch:
         obj, program = Path(scratch, "program.o"), Path(scratch, "program")
         obj.write_bytes(assemble(text, target))
         target.link(obj, program, *LINK_FLAGS)
-        output = run(*without_random_addresses(), *target.emulator, program, timeout=600)
+        output = run(*without_random_addresses(), *target.emulator, program, *arguments,
+                     timeout=600)
         return {"output": digest(output),
                 "runs": array("Q", program.with_suffix(".counts").read_bytes()).tolist()}
 
 
 class CountedProgram:
-    def __init__(self, assembly: str, target: Target, cache: Cache) -> None:
+    def __init__(self, assembly: str, target: Target, cache: Cache, *arguments: str) -> None:
         self.dialect = DIALECTS[target.name]
         self.lines = assembly.split("\n")
         self.runs = find_runs(self.lines, self.dialect)
         text = with_counters(self.lines, self.runs, self.dialect)
-        self.counts = cache.value(f"{digest(text, RUNTIME)}.counts", lambda: execute(text, target))
+        self.counts = cache.value(f"{digest(text, RUNTIME, *arguments)}.counts",
+                                  lambda: execute(text, target, *arguments))
 
     def tally(self) -> Executed:
         functions: dict[str, Counter[str]] = defaultdict(Counter)
