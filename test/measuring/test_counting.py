@@ -58,18 +58,19 @@ class CountingTest(unittest.TestCase):
     def test_aarch64(self) -> None:
         self.assertEqual(self.count("aarch64"), {
             "main": {"instructions": 62, "data_accesses": 8, "saves": 1, "restores": 1, "spills": 1,
-                     "reloads": 5, "copies": 10, "constants": 2, "overhead": 32, "taken_branches": 14}})
+                     "reloads": 5, "copies": 10, "constants": 2, "overhead": 32,
+                     "taken_branches": 14}})
 
     def test_layout(self) -> None:
         # The inputs explain the counts.
         for target in TARGETS:
-            figures = self.count(target, "-loops")["main"]
-            self.assertEqual([figures[name] for name in ("taken_branches", "turns", "aligned_turns")],
+            main = self.count(target, "-loops")["main"]
+            self.assertEqual([main["taken_branches"], main["turns"], main["aligned_turns"]],
                              [9 + 3 + 8 + 1, 10 + 4 + 8, 10 + 0 + 7], target)
 
     def test_files_are_compiled_alone_and_counted_together(self) -> None:
-        loop = ("static volatile int Turns = %d; __attribute__((noinline)) static void spin(void) {"
-                "while (--Turns); }")
+        loop = ("static volatile int Turns = %d; __attribute__((noinline)) "
+                "static void spin(void) { while (--Turns); }")
         for target in TARGETS:
             build = self.build(loop % 30 + "void other(void); int main(void) { spin(); other(); }",
                                target, GREEDY, loop % 12 + "void other(void) { spin(); }")

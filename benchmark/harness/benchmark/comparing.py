@@ -40,6 +40,6 @@ def compare(old: Results, new: Results) -> Iterator[Table]:
                             [[name, *change({name: before[name]}, {name: after[name]})]
                              for name in before])
             was, now = in_both(*(aligned_shares(side, target, setting) for side in (old, new)))
-            yield Table(f"{ALIGNED}, {where}", ["Program", "Old", "New"],
-                        [*([name, was[name], now[name]] for name in was),
-                         ["Mean", mean_share(was), mean_share(now)]])
+            rows: list[list[Cell]] = [[name, was[name], now[name]] for name in was]
+            rows.append(["Mean", mean_share(was), mean_share(now)])
+            yield Table(f"{ALIGNED}, {where}", ["Program", "Old", "New"], rows)

@@ -75,7 +75,7 @@ class Run:
 
 
 def find_runs(lines: list[str], dialect: Dialect) -> list[Run]:
-    """A conditional branch is followed by a run, perhaps empty, that only falling through enters."""
+    """After a conditional branch comes a run, perhaps empty, that only falling through enters."""
     runs: list[Run] = []
     function, block, loop = "", None, None
     is_open = is_inner_header = is_aligned = False
