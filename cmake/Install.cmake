@@ -38,7 +38,8 @@ dlhybrid_install_targets(plugin DLHybrid DLHybridGnuLinker DLHybridProbe
 dlhybrid_install_build_system_files()
 install(FILES models/allocator.weights models/frequencies.weights
   DESTINATION share/dlhybrid/models COMPONENT plugin)
-install(PROGRAMS benchmark/dlhybrid_time.py DESTINATION bin RENAME dlhybrid-time COMPONENT plugin)
+configure_file(benchmark/dlhybrid_time.py bin/dlhybrid-time COPYONLY)
+install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/dlhybrid-time DESTINATION bin COMPONENT plugin)
 install(FILES README.md DESTINATION share/doc/dlhybrid COMPONENT plugin OPTIONAL)
 install(DIRECTORY docs DESTINATION share/doc/dlhybrid COMPONENT plugin)
 

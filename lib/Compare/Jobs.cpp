@@ -29,6 +29,13 @@ bool fromJSON(const json::Value &Value, DatabaseEntry &Entry, json::Path At) {
 
 } // namespace
 
+static constexpr StringRef MissingDatabase = R"(no such file. To make one:
+  make or autotools  make clean; bear -- make
+  CMake              configure with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+  Meson              it is in the build folder
+For cargo, build with RUSTFLAGS=--emit=llvm-bc, and name the .bc files in
+target/release/deps)";
+
 static std::string resolve(StringRef Directory, StringRef File) {
   SmallString<256> Path(sys::path::is_absolute(File) ? "" : Directory);
   sys::path::append(Path, File);
@@ -170,6 +177,9 @@ dlhybrid::collectJobs(ArrayRef<std::string> Inputs,
     SmallString<256> Path(Input);
     if (sys::fs::is_directory(Path))
       sys::path::append(Path, "compile_commands.json");
+    if (sys::path::filename(Path) == "compile_commands.json" &&
+        !sys::fs::exists(Path))
+      return fileError(Path, MissingDatabase);
     if (sys::path::extension(Path) != ".json")
       Jobs.push_back(makeJob(Input));
     else if (Error Failure = addDatabase(Path, Jobs))
