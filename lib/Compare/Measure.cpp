@@ -24,7 +24,7 @@ struct ProbedCounts {
 
 bool fromJSON(const json::Value &Value, ProbedCounts &C, json::Path At) {
   json::ObjectMapper Fields(Value, At);
-  return Fields && Fields.map("work", C.Side.Work) &&
+  return Fields && Fields.map("overhead", C.Side.Overhead) &&
          Fields.map("instructions", C.Side.Instructions) &&
          Fields.map("floor", C.Common.Floor) &&
          Fields.map("calls", C.Common.Calls) &&
@@ -45,7 +45,7 @@ bool fromJSON(const json::Value &Value, ProbedCall &Call, json::Path At) {
 struct ProbedFunction {
   std::string Name;
   uint64_t Size = 0;
-  double Floor = 0, Work = 0;
+  double Floor = 0, Overhead = 0, Seconds = 0;
   AllocationCost Cost;
   std::optional<ProbedCounts> Counted;
 };
@@ -53,7 +53,8 @@ struct ProbedFunction {
 bool fromJSON(const json::Value &Value, ProbedFunction &F, json::Path At) {
   json::ObjectMapper Fields(Value, At);
   return Fields && Fields.map("name", F.Name) && Fields.map("size", F.Size) &&
-         Fields.map("floor", F.Floor) && Fields.map("work", F.Work) &&
+         Fields.map("floor", F.Floor) && Fields.map("overhead", F.Overhead) &&
+         Fields.map("seconds", F.Seconds) &&
          Fields.map("spills", F.Cost.Spills) &&
          Fields.map("reloads", F.Cost.Reloads) &&
          Fields.map("copies", F.Cost.Copies) &&
@@ -74,10 +75,6 @@ static Arguments makeCommand(const Toolchain &Tools, const CompileJob &Job,
                              Allocator Side, const std::string &Object) {
   bool Ours = Side == Allocator::DLHybrid;
   Arguments Options = Ours ? Job.OurOptions : Arguments();
-  // Without counts to judge by, both sides must be weighted by the same
-  // guesses.
-  if (Ours && !Tools.Judge)
-    Options.insert(Options.begin(), "-dlhybrid-frequencies=llvm");
   append_range(Options, Ours ? Tools.OurOptions : Tools.GreedyOptions);
   Arguments Command;
   if (Job.IsIR) {
@@ -158,6 +155,8 @@ static Expected<Compilation> compile(const Toolchain &Tools,
     return std::move(Failure);
   if (Error Failure = readProbeOutput(Probed, Result))
     return std::move(Failure);
+  for (const ProbedFunction &Function : Result.Functions)
+    Result.Seconds -= Function.Seconds;
   if (Error Failure = readCodeSizes(Object, Result))
     return std::move(Failure);
   return Result;
@@ -198,33 +197,41 @@ static Error recordCounts(const Toolchain &Tools, CompileJob Job,
       .takeError();
 }
 
-static Expected<Compilation> compileWithGreedy(const Toolchain &Tools,
-                                               CompileJob &Job,
-                                               const std::string &Table,
-                                               Arguments &Dropped) {
-  auto Attempt = [&]() -> Expected<Compilation> {
-    if (Tools.Judge)
-      if (Error Failure = recordCounts(Tools, Job, Table))
-        return std::move(Failure);
-    return compile(Tools, Job, Allocator::Greedy);
-  };
-  auto Result = Attempt();
-  if (Result || !Job.HasForeignFlags)
-    return Result;
-  std::string Complaints = toString(Result.takeError());
-  if (dropUnknownFlags(Complaints, Job.Flags, Dropped))
-    return Attempt();
-  return createStringError(Twine(Complaints));
+static Error blame(StringRef Side, Error Failure) {
+  return createStringError("does not compile with " + Side + ":\n" +
+                           toString(std::move(Failure)));
 }
 
-/// Both sides take the size from greedy's run.
+/// Table takes the profile's counts or, without one, DLHybrid's guesses.
+static Error compileBoth(Toolchain Tools, const CompileJob &Job,
+                         const std::string &Table, Compilation &Greedy,
+                         Compilation &Ours) {
+  if (Tools.Judge) {
+    if (Error Failure = recordCounts(Tools, Job, Table))
+      return blame("greedy", std::move(Failure));
+  }
+  Tools.OurOptions.push_back(
+      (Tools.Judge ? "-probe-counts=" : "-probe-write-guesses=") + Table);
+  Tools.GreedyOptions.push_back(
+      (Tools.Judge ? "-probe-counts=" : "-probe-guesses=") + Table);
+  Error OurFailure = compile(Tools, Job, Allocator::DLHybrid).moveInto(Ours);
+  if (Error Failure = compile(Tools, Job, Allocator::Greedy).moveInto(Greedy)) {
+    consumeError(std::move(OurFailure));
+    return blame("greedy", std::move(Failure));
+  }
+  return OurFailure ? blame("dlhybrid", std::move(OurFailure))
+                    : Error::success();
+}
+
+/// Both sides take the size from greedy's run, and the floor from the run whose
+/// guesses weight them.
 static CostComparison compareFunction(const ProbedFunction &Greedy,
                                       const ProbedFunction &Ours) {
   auto Weigh = [&](const ProbedFunction &Side) {
     AllocationCost Cost = Side.Cost;
-    if (Side.Floor > 0)
+    if (Ours.Floor > 0)
       Cost.WeightedOverhead =
-          static_cast<double>(Greedy.Size) * (Side.Work / Side.Floor - 1);
+          static_cast<double>(Greedy.Size) * Side.Overhead / Ours.Floor;
     return Cost;
   };
   CostComparison Result{Greedy.Name, Greedy.Size, Weigh(Greedy), Weigh(Ours)};
@@ -247,29 +254,27 @@ static Error measure(const Toolchain &Tools, CompileJob &Job,
   if (Tools.Judge && Job.IsIR)
     return createStringError("--profile needs source; LLVM IR is weighted by "
                              "the profile that it was compiled with");
-  if (Tools.Judge)
-    Job.Flags.insert(Job.Flags.end(), {"-mllvm", "-probe-counts=" + Table});
-  auto Greedy = compileWithGreedy(Tools, Job, Table, File.DroppedFlags);
-  if (!Greedy)
-    return createStringError("does not compile with greedy:\n" +
-                             toString(Greedy.takeError()));
-  auto Ours = compile(Tools, Job, Allocator::DLHybrid);
-  if (!Ours)
-    return createStringError("does not compile with dlhybrid:\n" +
-                             toString(Ours.takeError()));
+  Compilation Greedy, Ours;
+  std::string Complaints =
+      toString(compileBoth(Tools, Job, Table, Greedy, Ours));
+  if (Job.HasForeignFlags &&
+      dropUnknownFlags(Complaints, Job.Flags, File.DroppedFlags))
+    Complaints = toString(compileBoth(Tools, Job, Table, Greedy, Ours));
+  if (!Complaints.empty())
+    return createStringError(Twine(Complaints));
   if (!llvm::equal(
-          Greedy->Functions, Ours->Functions,
+          Greedy.Functions, Ours.Functions,
           [](const auto &A, const auto &B) { return A.Name == B.Name; }))
     return createStringError("two compilations gave different functions");
 
-  for (const auto &[Theirs, Mine] : zip(Greedy->Functions, Ours->Functions))
+  for (const auto &[Theirs, Mine] : zip(Greedy.Functions, Ours.Functions))
     File.Total.add(File.Functions.emplace_back(compareFunction(Theirs, Mine)));
-  append_range(File.InlinedCalls, Greedy->InlinedCalls);
+  append_range(File.InlinedCalls, Greedy.InlinedCalls);
   // Sections also hold padding and outlined code.
-  File.Total.Greedy.CodeBytes = Greedy->CodeBytes;
-  File.Total.Ours.CodeBytes = Ours->CodeBytes;
-  File.GreedySeconds = Greedy->Seconds;
-  File.OurSeconds = Ours->Seconds;
+  File.Total.Greedy.CodeBytes = Greedy.CodeBytes;
+  File.Total.Ours.CodeBytes = Ours.CodeBytes;
+  File.GreedySeconds = Greedy.Seconds;
+  File.OurSeconds = Ours.Seconds;
   return Error::success();
 }
 

@@ -20,8 +20,9 @@ namespace {
 constexpr int JsonVersion = 1;
 
 constexpr StringRef EstimatedLegend = R"(
-Overhead is the work that allocation adds, by the compiler's guess of how often
-each block runs. The other counts treat hot and cold code alike. Lower is better.
+Overhead is the copy, spill and save code. Both builds are weighted by DLHybrid's
+guess of how often each block runs, which favours DLHybrid. The other counts treat
+hot and cold code alike. Lower is better.
 
 This does not say how much faster your program will be. Overhead is a small part
 of what runs, and without a profile a function that runs once counts as much as
@@ -29,7 +30,7 @@ a hot one. Use --profile=FILE for the change in executed instructions.
 )";
 
 constexpr StringRef CountedLegend = R"(
-Overhead is the work that allocation adds, weighted by the profile's counts. The
+Overhead is the copy, spill and save code, weighted by the profile's counts. The
 other counts in the tables treat hot and cold code alike. Lower is better.
 
 Executed instructions are those of the functions compared, without libraries.

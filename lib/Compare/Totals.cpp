@@ -43,7 +43,7 @@ void weigh(CostComparison &Function, double Share) {
   Function.ExecutedSize = Share * Counts.Floor;
   for (auto [Cost, Side] : {std::pair(&Function.Greedy, Counts.Greedy),
                             std::pair(&Function.Ours, Counts.Ours)}) {
-    Cost->WeightedOverhead = Share * (Side.Work - Counts.Floor);
+    Cost->WeightedOverhead = Share * Side.Overhead;
     Cost->ExecutedInstructions = Share * Side.Instructions;
   }
 }

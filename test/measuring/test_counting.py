@@ -8,14 +8,15 @@ from unittest import mock
 from harness.benchmark import untimed
 from harness.benchmark.cache import Cache, digest
 from harness.benchmark.compiling import Build, fingerprint
-from harness.benchmark.counting.executed import CountedProgram
+from harness.benchmark.counting.executed import PRICES, CountedProgram
 from harness.benchmark.results import Results
-from harness.benchmark.settings import GREEDY, Setting, parse_setting
+from harness.benchmark.settings import DEFAULT, GREEDY, Setting, parse_setting
 from harness.module import Module
 from harness.recipe import Program
-from harness.toolchain import TARGETS, Failure, llvm_tool, run
+from harness.toolchain import BUILD, TARGETS, Failure, llvm_tool, run
 
 INPUTS = Path(__file__).with_name("Inputs")
+PLUGINS = Path(os.environ.get("PLUGINS", BUILD / "lib"))
 
 
 def long_switch() -> str:
@@ -76,6 +77,20 @@ class CountingTest(unittest.TestCase):
                                target, GREEDY, loop % 12 + "void other(void) { spin(); }")
             spin = untimed.count(None, build)["functions"]["spin"]
             self.assertEqual((spin["turns"], spin["taken_branches"]), (42, 40), target)
+
+    def test_the_probe_finds_the_same_overhead(self) -> None:
+        source = (INPUTS / "straight.c").read_text()
+        kinds: set[str] = set()
+        for target in TARGETS:
+            for setting in (GREEDY, DEFAULT.with_default_plugin(PLUGINS / "libDLHybrid.so")):
+                build = self.build(source, target, setting)
+                probed = build.probed_functions(PLUGINS / "libDLHybridProbe.so")
+                # The first function runs many times.
+                counted = list(untimed.count(None, build)["functions"].values())[1:]
+                self.assertEqual([one["overhead"] for one in probed[1:]],
+                                 [one["overhead"] for one in counted], build)
+                kinds.update(kind for one in counted for kind in PRICES if one[kind])
+        self.assertGreaterEqual(kinds, PRICES.keys() - {"folded_spills"})
 
     def test_counters_keep_a_narrow_jump_table_working(self) -> None:
         build = self.build(long_switch(), "aarch64")

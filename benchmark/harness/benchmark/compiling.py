@@ -83,6 +83,6 @@ class Build:
             packed, printed = self.run_llc("-load", probe.resolve())
             self.cache.file(f"{self.key}.s.gz", lambda: packed)
             lines = (json.loads(line) for line in printed.splitlines() if line.startswith("{"))
-            return [{name: line[name] for name in ("size", "floor", "work")} for line in lines]
+            return [{name: line[name] for name in ("size", "floor", "overhead")} for line in lines]
 
         return self.cache.value(f"{digest(self.key, probe)}.probed", compile_with_probe)

@@ -67,7 +67,7 @@ def measure_sizes(baselines: dict[Build, Build], jobs: int, results: Results) ->
 
 def static_overhead(functions: list[dict[str, float]], baseline: list[dict[str, float]]) -> float:
     pairs = [pair for pair in zip(functions, baseline, strict=True) if pair[0]["floor"]]
-    return (sum(base["size"] * (function["work"] / function["floor"] - 1)
+    return (sum(base["size"] * function["overhead"] / function["floor"]
                 for function, base in pairs)
             / sum(base["size"] for _, base in pairs))
 

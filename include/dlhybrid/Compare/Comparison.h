@@ -37,7 +37,7 @@ struct AllocationCost {
 /// A function's code, weighted by a profile's counts for all of its calls.
 struct RealCounts {
   struct Side {
-    double Work = 0, Instructions = 0;
+    double Overhead = 0, Instructions = 0;
   } Greedy, Ours;
   double Floor = 0, Calls = 0;
   /// Static, or else perhaps defined in many files.

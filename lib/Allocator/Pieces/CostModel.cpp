@@ -1,14 +1,12 @@
 #include "Pieces/CostModel.h"
 
+#include "dlhybrid/Support/Prices.h"
+
 #include <algorithm>
 
 using namespace dlhybrid;
 
 namespace {
-
-// What a memory access costs on top of its instruction.
-constexpr float ReadWeight = 2;
-constexpr float WriteWeight = 1;
 
 // A constant stays in the cache, and no store has to reach it first.
 constexpr float ConstantRead = 0.5F;
@@ -39,8 +37,8 @@ CostModel::CostModel(const Problem &Input) : Input(Input) {
 Price CostModel::priceOf(const Expense &Code, float Frequency) const {
   // Only a block without instructions of its own can reach the limit.
   constexpr float Limit = 16.0F * CostOfFunction;
-  float Time =
-      Code.Instructions + ReadWeight * Code.Reads + WriteWeight * Code.Writes;
+  float Time = Code.Instructions + StackReadPrice * Code.Reads +
+               StackWritePrice * Code.Writes;
   float Exact =
       Time * std::min(Frequency * PerInstruction, Limit) + Code.Bytes * PerByte;
   return static_cast<Price>(static_cast<Cost>(Exact));

@@ -5,6 +5,7 @@
 #include "llvm/Transforms/Utils/SampleProfileInference.h"
 
 #include <cmath>
+#include <ctime>
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -72,7 +73,9 @@ void Flow::solve() {
     Problem.Blocks[Jump.Source].SuccJumps.push_back(&Jump);
     Problem.Blocks[Jump.Target].PredJumps.push_back(&Jump);
   }
+  std::clock_t Start = std::clock();
   applyFlowInference(solverCosts(), Problem);
+  SolvingSeconds += static_cast<double>(std::clock() - Start) / CLOCKS_PER_SEC;
   for (auto [Number, Block] : zip(Kept, Problem.Blocks))
     Nodes[Number].Count = static_cast<double>(Block.Flow);
   for (const FlowJump &Jump : Problem.Jumps)

@@ -33,6 +33,9 @@ public:
   double count(unsigned Node) const { return Nodes[Node].Count; }
   double count(Edge Jump) const { return EdgeCounts.lookup(Jump); }
 
+  /// The processor time that solving has taken, which is not the compiler's.
+  static inline double SolvingSeconds = 0;
+
 private:
   struct Node {
     llvm::SmallVector<unsigned, 2> Successors, Predecessors;

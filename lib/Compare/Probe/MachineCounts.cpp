@@ -1,7 +1,7 @@
 #include "MachineCounts.h"
+#include "Guesses.h"
 #include "IRCounts.h"
 
-#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstIterator.h"
 
 using namespace dlhybrid;
@@ -15,7 +15,7 @@ void MachineCounts::prepare(Module &Unit, const CountTable *Table) {
               Table ? countsFromTable(F, *Table) : countsFromWeights(F);
           !Counts.empty())
         Counted.emplace_back(&F, std::move(Counts));
-  if (Counted.empty())
+  if (Counted.empty() && !sharesGuesses())
     return;
   labelInstructions(Unit);
   for (const auto &[F, Counts] : Counted) {
@@ -27,20 +27,38 @@ void MachineCounts::prepare(Module &Unit, const CountTable *Table) {
   }
 }
 
+void MachineCounts::guess(const Function &F, std::vector<double> ByLine) {
+  if (!ByLine.empty() && LabelCounts.try_emplace(&F, std::move(ByLine)).second)
+    Guessed = &F;
+}
+
 double MachineCounts::calls(const Function &F) const {
   auto Found = LabelCounts.find(&F);
   return Found == LabelCounts.end() ? 0 : Found->second.front();
 }
 
-/// Marks a label or an access that is in more than one block. It has been
-/// copied or lowered to branches, and has no vote.
-static constexpr unsigned Many = ~0U;
-
+/// A label or an access that is in more than one block gets no home. It has
+/// been copied or lowered to branches, and has no vote.
 template <typename Map, typename Key>
-static void noteHome(Map &Homes, Key Which, unsigned Node) {
-  unsigned &Home = Homes.try_emplace(Which, Node).first->second;
-  if (Home != Node)
-    Home = Many;
+static void noteHome(Map &Homes, Key Which, const MachineBasicBlock &Block) {
+  auto &Home = Homes.try_emplace(Which, &Block).first->second;
+  if (Home != &Block)
+    Home = nullptr;
+}
+
+MapVector<unsigned, const MachineBasicBlock *>
+dlhybrid::findLabeledBlocks(const MachineFunction &MF) {
+  MapVector<unsigned, const MachineBasicBlock *> Homes;
+  for (const MachineBasicBlock &Block : MF)
+    for (const MachineInstr &MI : Block.instrs()) {
+      unsigned Line = MI.getDebugLoc() ? MI.getDebugLoc().getLine() : 0;
+      // Allocators move and add these, with some neighbour's label.
+      if (Line && !MI.isMetaInstruction() && !MI.isCopyLike() &&
+          !MI.isMoveReg() && !MI.isUnconditionalBranch())
+        noteHome(Homes, Line, Block);
+    }
+  Homes.remove_if([](const auto &Entry) { return !Entry.second; });
+  return Homes;
 }
 
 void MachineCounts::noteAccesses(const MachineFunction &MF,
@@ -56,17 +74,17 @@ void MachineCounts::noteAccesses(const MachineFunction &MF,
 
 void MachineCounts::voteByAccesses(const MachineFunction &MF,
                                    MachineFlow &Blocks) const {
-  DenseMap<const MachineMemOperand *, unsigned> Homes;
+  DenseMap<const MachineMemOperand *, const MachineBasicBlock *> Homes;
   for (const MachineBasicBlock &Block : MF)
     for (const MachineInstr &MI : Block.instrs())
       for (const MachineMemOperand *Access : MI.memoperands())
-        noteHome(Homes, Access, Blocks.node(&Block));
+        noteHome(Homes, Access, Block);
   for (const MachineBasicBlock &Block : MF) {
     std::optional<double> Most;
     for (const MachineInstr &MI : Block.instrs()) {
       std::optional<double> Sum;
       for (const MachineMemOperand *Access : MI.memoperands())
-        if (AccessCounts.contains(Access) && Homes[Access] != Many)
+        if (AccessCounts.contains(Access) && Homes[Access])
           Sum = Sum.value_or(0) + AccessCounts.lookup(Access);
       Most = std::max(Most, Sum);
     }
@@ -87,21 +105,14 @@ MachineCounts::countBlocks(const MachineFunction &MF) const {
   Blocks.vote(0, ByLine.front());
   if (Noted == &MF.getFunction())
     voteByAccesses(MF, Blocks);
-  MapVector<unsigned, unsigned> NodeOfLine;
-  for (const MachineBasicBlock &Block : MF)
-    for (const MachineInstr &MI : Block.instrs()) {
-      unsigned Line = MI.getDebugLoc() ? MI.getDebugLoc().getLine() : 0;
-      // Allocators move and add these, with some neighbour's label.
-      if (!Line || Line >= ByLine.size() || MI.isMetaInstruction() ||
-          MI.isCopyLike() || MI.isMoveReg() || MI.isUnconditionalBranch())
-        continue;
-      noteHome(NodeOfLine, Line, Blocks.node(&Block));
-    }
-  NodeOfLine.remove_if([&](const auto &Entry) {
-    return Entry.second == Many || Blocks.hasVotes(Entry.second);
+  auto Homes = findLabeledBlocks(MF);
+  Homes.remove_if([&](const auto &Entry) {
+    auto [Line, Block] = Entry;
+    return Line >= ByLine.size() || ByLine[Line] == UnknownCount ||
+           Blocks.hasVotes(Blocks.node(Block));
   });
-  for (auto [Line, Node] : NodeOfLine)
-    Blocks.vote(Node, ByLine[Line]);
+  for (auto [Line, Block] : Homes)
+    Blocks.vote(Blocks.node(Block), ByLine[Line]);
   Blocks.solve();
   return Blocks;
 }

@@ -1,25 +1,24 @@
 // A plugin that measures what register allocation added to each function,
 // whichever allocator ran. It prints one line of JSON per function:
 //
-//   size    instructions before allocation, copies aside
-//   floor   those instructions, each weighted by its block's frequency
-//   work    the weighted instructions afterwards, prologue and copies included,
-//           plus 2 per stack read and 1 per stack write
+//   size       instructions before allocation, copies aside
+//   floor      those instructions, each weighted by its block's frequency
+//   overhead   that of Prices.h, weighted likewise
 //   spills, reloads, copies, saves   plain counts
+//   seconds    what the probe itself has taken since the last line
 //
-// A function's overhead is (work - floor) / floor. With a profile, "counted"
-// has the floor and the work by real counts, and the instructions that are
-// executed.
+// With a profile, "counted" has the floor and the overhead by real counts, and
+// the instructions that are executed.
+#include "Guesses.h"
+#include "Overhead.h"
 #include "Profiling.h"
 
 #include "dlhybrid/CodeGen/LLVMCompat.h"
 #include "dlhybrid/Support/Text.h"
 
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
-#include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
-#include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
@@ -33,12 +32,10 @@ using namespace llvm;
 
 namespace {
 
-constexpr double StackReadCost = 2, StackWriteCost = 1;
-
 /// The probe's hosts compile one module.
 MachineCounts Profiled;
 
-/// How often a block runs: per call as LLVM estimates it, and in the profile.
+/// How often a block runs: per call as it is estimated, and in the profile.
 struct Weight {
   double Estimated = 0, Counted = 0;
 
@@ -59,18 +56,25 @@ protected:
     Usage.setPreservesAll();
   }
 
+  const MachineBlockFrequencyInfo &frequencies() const {
+    return getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI();
+  }
+
   std::optional<MachineFlow>
   visit(const MachineFunction &MF,
-        function_ref<void(const MachineInstr &, Weight)> Count) {
-    const auto &Frequencies =
-        getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI();
+        function_ref<void(const MachineInstr &, Weight)> Count) const {
     const TargetInstrInfo *Info = MF.getSubtarget().getInstrInfo();
     std::optional<MachineFlow> Counts = Profiled.countBlocks(MF);
     for (const MachineBasicBlock &Block : MF) {
-      Weight Frequency{Frequencies.getBlockFreqRelativeToEntryBlock(&Block),
-                       Counts ? Counts->count(Counts->node(&Block)) : 0};
-      for (const MachineInstr &MI : Block)
-        if (!MI.isMetaInstruction() && !Info->isFrameInstr(MI))
+      double Runs = Counts ? Counts->count(Counts->node(&Block)) : 0;
+      Weight Frequency{
+          Profiled.isGuessed(MF.getFunction())
+              ? Runs / GuessedCalls
+              : frequencies().getBlockFreqRelativeToEntryBlock(&Block),
+          Runs};
+      for (const MachineInstr &MI : Block.instrs())
+        if (!MI.isMetaInstruction() && !MI.isBundle() &&
+            !Info->isFrameInstr(MI))
           Count(MI, Frequency);
     }
     return Counts;
@@ -96,54 +100,32 @@ struct CountBeforeAllocation : CountingPass {
       ++Unallocated.Size;
       Unallocated.Floor.add(Frequency);
     });
+    Profiled.guess(MF.getFunction(), shareGuesses(MF, frequencies()));
     return false;
   }
 };
 
-bool touchesSpillSlot(const MachineInstr &MI) {
-  for (const MachineMemOperand *Access : MI.memoperands())
-    if (const auto *Slot = dyn_cast_if_present<FixedStackPseudoSourceValue>(
-            Access->getPseudoValue()))
-      if (MI.getMF()->getFrameInfo().isSpillSlotObjectIndex(
-              Slot->getFrameIndex()))
-        return true;
-  return false;
-}
+struct NoteAccesses : CountingPass {
+  static inline char ID = 0;
+  NoteAccesses() : CountingPass(ID) {}
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    if (std::optional<MachineFlow> Counts = Profiled.countBlocks(MF))
+      Profiled.noteAccesses(MF, *Counts);
+    return false;
+  }
+};
 
 struct AllocatedCode {
   unsigned Spills = 0, Reloads = 0, Copies = 0, Saves = 0;
-  Weight Work;
+  Weight Price;
 
-  void add(const MachineInstr &MI, Weight Frequency) {
-    Work.add(Frequency);
-    Copies += MI.isCopyLike();
-    bool Reads = MI.mayLoad(), Writes = MI.mayStore();
-    if (MI.getFlag(MachineInstr::FrameSetup) ||
-        MI.getFlag(MachineInstr::FrameDestroy)) {
-      Saves += Writes;
-    } else if (touchesSpillSlot(MI)) {
-      Reloads += Reads;
-      Spills += Writes;
-    } else {
-      return;
-    }
-    Work.add(Frequency, Reads * StackReadCost + Writes * StackWriteCost);
-  }
-};
-
-thread_local AllocatedCode Allocated;
-
-struct CountAfterPrologue : CountingPass {
-  static inline char ID = 0;
-  CountAfterPrologue() : CountingPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    auto Counts = visit(MF, [](const MachineInstr &MI, Weight Frequency) {
-      Allocated.add(MI, Frequency);
-    });
-    if (Counts)
-      Profiled.noteAccesses(MF, *Counts);
-    return false;
+  void add(Overhead One, Weight Frequency) {
+    Spills += One.IsSpill;
+    Reloads += One.IsReload;
+    Copies += One.IsCopy;
+    Saves += One.IsSave;
+    Price.add(Frequency, One.Price);
   }
 };
 
@@ -178,31 +160,31 @@ double countExecuted(const MachineFunction &MF, const MachineFlow &Counts) {
   return Executed;
 }
 
-struct PrintFinalCode : MachineFunctionPass {
+struct PrintFinalCode : CountingPass {
   static inline char ID = 0;
-  PrintFinalCode() : MachineFunctionPass(ID) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    MachineFunctionPass::getAnalysisUsage(Usage);
-    Usage.setPreservesAll();
-  }
+  PrintFinalCode() : CountingPass(ID) {}
 
   bool runOnMachineFunction(MachineFunction &MF) override {
+    AllocatedCode Allocated;
+    auto Counts = visit(MF, [&](const MachineInstr &MI, Weight Frequency) {
+      Allocated.add(overheadOf(MI), Frequency);
+    });
     const Function &F = MF.getFunction();
     StringRef Name = MF.getName();
     Name.consume_front("\1"); // Marks a name given by an asm label.
     json::Object Line{{"name", validText(Name)},
                       {"size", Unallocated.Size},
                       {"floor", Unallocated.Floor.Estimated},
-                      {"work", Allocated.Work.Estimated},
+                      {"overhead", Allocated.Price.Estimated},
                       {"spills", Allocated.Spills},
                       {"reloads", Allocated.Reloads},
                       {"copies", Allocated.Copies},
-                      {"saves", Allocated.Saves}};
-    if (std::optional<MachineFlow> Counts = Profiled.countBlocks(MF))
+                      {"saves", Allocated.Saves},
+                      {"seconds", std::exchange(Flow::SolvingSeconds, 0)}};
+    if (Counts && !Profiled.isGuessed(F))
       Line["counted"] =
           json::Object{{"floor", Unallocated.Floor.Counted},
-                       {"work", Allocated.Work.Counted},
+                       {"overhead", Allocated.Price.Counted},
                        {"instructions", countExecuted(MF, *Counts)},
                        {"calls", Profiled.calls(F)},
                        {"local", F.hasLocalLinkage()},
@@ -210,7 +192,6 @@ struct PrintFinalCode : MachineFunctionPass {
     outs() << json::Value(std::move(Line)) << '\n';
     outs().flush();
     Unallocated = {};
-    Allocated = {};
     return false;
   }
 };
@@ -219,14 +200,14 @@ void insertCounters(TargetMachine &, PassManagerBase &Passes,
                     TargetPassConfig *Config) {
   Passes.add(createCountPreparation(Profiled));
   Config->insertPass(&MachineSchedulerID, &CountBeforeAllocation::ID);
-  Config->insertPass(&PrologEpilogCodeInserterID, &CountAfterPrologue::ID);
+  Config->insertPass(&PrologEpilogCodeInserterID, &NoteAccesses::ID);
   Config->insertPass(&StackMapLivenessID, &PrintFinalCode::ID);
 }
 
 RegisterPass<CountBeforeAllocation> First("dlhybrid-probe-before",
                                           "Count code before allocation");
-RegisterPass<CountAfterPrologue> Second("dlhybrid-probe-after",
-                                        "Count code after the prologue");
+RegisterPass<NoteAccesses> Second("dlhybrid-probe-after",
+                                  "Note the counts of memory accesses");
 RegisterPass<PrintFinalCode>
     Third("dlhybrid-probe-final", "Count the final code, and print all counts");
 RegisterTargetPassConfigCallback Insertion(insertCounters);
