@@ -8,6 +8,10 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+namespace llvm {
+class raw_ostream;
+} // namespace llvm
+
 namespace dlhybrid {
 
 constexpr unsigned DefaultEffort = 1;
