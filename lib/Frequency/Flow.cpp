@@ -80,8 +80,11 @@ void Flow::sumLoops() {
   for (const Loop *Nest : reverse(Nests)) {
     LoopFacts &Sum = OfLoop[Nest];
     Sum.IsVectorized = getBooleanLoopAttribute(Nest, "llvm.loop.isvectorized");
+    // -O1 and -fno-unroll-loops mark the source's own loops in the same way,
+    // but the unroller drops their other marks.
     Sum.IsRemainder =
-        getBooleanLoopAttribute(Nest, "llvm.loop.unroll.disable") ||
+        (getBooleanLoopAttribute(Nest, "llvm.loop.unroll.disable") &&
+         !hasMustProgress(Nest)) ||
         (Sum.IsVectorized &&
          none_of(*Nest->getHeader(), [](const Instruction &I) {
            return I.getType()->isVectorTy();

@@ -1,6 +1,5 @@
 // A spilled value that is used once is read, or updated, right in its slot.
-// Folding an update pays only in a long loop, which LLVM assumes and the model does not.
-// RUN: %{x86_64} -mllvm -dlhybrid-frequencies=llvm -O2 %s | FileCheck %s
+// RUN: %{x86_64} -O2 %s | FileCheck %s
 #include "Inputs/common.h"
 
 double call(void);
