@@ -2,6 +2,7 @@
 // splits joined tests, reshapes switches and turns selects into branches, which
 // can make the time that code takes depend on a secret.
 #include "dlhybrid/Frequency/PredictionPasses.h"
+#include "LayoutOdds.h"
 #include "MachineEdges.h"
 
 #include "dlhybrid/CodeGen/Served.h"
@@ -9,6 +10,7 @@
 
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
+#include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueMap.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -28,6 +30,7 @@ public:
   Predictions() : ImmutablePass(ID) {}
 
   void add(const Branch &Next, ArrayRef<float> Shares) {
+    Functions.insert(Next.Terminator->getFunction());
     auto &Edges = ByTerminator[Next.Terminator];
     Edges.resize(Shares.size());
     for (auto [Successor, Edge] : enumerate(Next.EdgeOfSuccessor))
@@ -42,13 +45,17 @@ public:
     });
   }
 
+  bool covers(const Function &F) const { return Functions.contains(&F); }
+
   bool doFinalization(Module &) override {
+    Functions.clear();
     ByTerminator.clear();
     return false;
   }
 
 private:
   ValueMap<const Value *, std::vector<PredictedEdge>> ByTerminator;
+  DenseSet<const Function *> Functions;
 };
 
 bool isOpenToPrediction(const Function &F) {
@@ -88,7 +95,7 @@ public:
         *Trace << "dlhybrid: the branches of " << F.getName() << '\n';
       Reader->read(F, [&](const Branch &Next) {
         auto Shares = hedge(Next, Predictor.predict(Next));
-        if (Shares.empty() || !isOpenToPrediction(*Next.Terminator))
+        if (!isOpenToPrediction(*Next.Terminator))
           return;
         Kept.add(Next, Shares);
         ++NumBranches;
@@ -124,6 +131,33 @@ public:
   }
 };
 
+class WeighForLayout final : public MachineFunctionPass {
+public:
+  static inline char ID = 0;
+  WeighForLayout() : MachineFunctionPass(ID) {}
+
+  // LLVM computes the frequencies anew right after this.
+  void getAnalysisUsage(AnalysisUsage &Usage) const override {
+    Usage.addRequired<Predictions>();
+    Usage.addRequired<MachineLoopInfoWrapperPass>();
+    Usage.setPreservesAll();
+    MachineFunctionPass::getAnalysisUsage(Usage);
+  }
+
+  bool runOnMachineFunction(MachineFunction &MF) override {
+    if (!getAnalysis<Predictions>().covers(MF.getFunction()))
+      return false;
+    auto &Loops = getAnalysis<MachineLoopInfoWrapperPass>().getLI();
+    for (MachineBasicBlock &Block : MF)
+      if (const BasicBlock *Source = Block.getBasicBlock();
+          !Source || isOpenToPrediction(*Source->getTerminator()))
+        setLayoutOdds(Block, Loops);
+    return true;
+  }
+};
+
+const RegisterPass<WeighForLayout> LayoutInfo("dlhybrid-weigh-for-layout",
+                                              "Weigh edges for the layout");
 const RegisterPass<Predictions>
     PredictionsInfo("dlhybrid-predictions", "Predicted branches", false, true);
 const RegisterPass<WeighEdges> WeighEdgesInfo("dlhybrid-weigh-edges",
@@ -136,3 +170,4 @@ Pass *dlhybrid::createPredictionPass(BranchScorerFactory CreateScorer) {
 }
 
 char &dlhybrid::WeighEdgesID = WeighEdges::ID;
+char &dlhybrid::WeighForLayoutID = WeighForLayout::ID;

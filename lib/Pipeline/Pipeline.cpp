@@ -110,6 +110,10 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
     After(End, &PutBackDebugValuesID, Ours);
   }
 
+  // Blocks are about to be ordered and aligned, which calls for other odds than
+  // allocation did.
+  After(&GCMachineCodeAnalysisID, &WeighForLayoutID, Predicts);
+
   // LLVM next deletes the reloads that only fake uses seem to read, and then
   // adds debug values of its own. Ours replace those.
   After(&FuncletLayoutID, &ReloadKeepingID, Ours);

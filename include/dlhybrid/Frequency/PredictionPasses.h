@@ -23,6 +23,8 @@ llvm::Pass *createPredictionPass(BranchScorerFactory CreateScorer);
 
 /// Gives the machine code's edges what that pass predicted.
 extern char &WeighEdgesID;
+/// Adapts them to the order and the alignment of blocks.
+extern char &WeighForLayoutID;
 
 } // namespace dlhybrid
 
