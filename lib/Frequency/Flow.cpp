@@ -77,18 +77,20 @@ void Flow::sumLoops() {
       Sum.Exits += Nest->isLoopExiting(Block);
     }
   auto Nests = Loops.getLoopsInPreorder();
+  // -O1 gives every loop the mark of an unroller's remainder, and a pragma
+  // gives it to one. Only the unroller drops the loop's other marks.
+  auto IsMarked = [](const Loop *Nest) {
+    return getBooleanLoopAttribute(Nest, "llvm.loop.unroll.disable");
+  };
+  bool MayUnroll = !all_of(Nests, IsMarked);
   for (const Loop *Nest : reverse(Nests)) {
     LoopFacts &Sum = OfLoop[Nest];
     Sum.IsVectorized = getBooleanLoopAttribute(Nest, "llvm.loop.isvectorized");
-    // -O1 and -fno-unroll-loops mark the source's own loops in the same way,
-    // but the unroller drops their other marks.
-    Sum.IsRemainder =
-        (getBooleanLoopAttribute(Nest, "llvm.loop.unroll.disable") &&
-         !hasMustProgress(Nest)) ||
-        (Sum.IsVectorized &&
-         none_of(*Nest->getHeader(), [](const Instruction &I) {
-           return I.getType()->isVectorTy();
-         }));
+    Sum.IsRemainder = (MayUnroll && IsMarked(Nest) && !hasMustProgress(Nest)) ||
+                      (Sum.IsVectorized &&
+                       none_of(*Nest->getHeader(), [](const Instruction &I) {
+                         return I.getType()->isVectorTy();
+                       }));
     if (const Loop *Outer = Nest->getParentLoop()) {
       OfLoop[Outer].Size += Sum.Size;
       OfLoop[Outer].Calls += Sum.Calls;

@@ -8,8 +8,21 @@
 #include "LayoutOdds.h"
 
 #include "llvm/CodeGen/MachineLoopInfo.h"
+#include "llvm/IR/Function.h"
 
 using namespace llvm;
+
+static bool callsColdFunction(const MachineBasicBlock *Block) {
+  return any_of(*Block, [](const MachineInstr &MI) {
+    return MI.isCall() &&
+           any_of(MI.explicit_operands(), [](const MachineOperand &Each) {
+             const auto *Callee = Each.isGlobal()
+                                      ? dyn_cast<Function>(Each.getGlobal())
+                                      : nullptr;
+             return Callee && Callee->hasFnAttribute(Attribute::Cold);
+           });
+  });
+}
 
 void dlhybrid::setLayoutOdds(MachineBasicBlock &Block,
                              const MachineLoopInfo &Loops) {
@@ -19,6 +32,10 @@ void dlhybrid::setLayoutOdds(MachineBasicBlock &Block,
   auto *First = Block.succ_begin(), *Second = First + 1;
   const MachineLoop *Loop = Loops.getLoopFor(&Block);
   bool HasExit = Loop && Loop->contains(*First) != Loop->contains(*Second);
+  // The program says that such a loop seldom turns.
+  if (HasExit && (callsColdFunction(&Block) ||
+                  callsColdFunction(Loop->contains(*First) ? *First : *Second)))
+    return;
   auto WeightOf = [&](MachineBasicBlock::succ_iterator Edge) {
     double Old = std::max(Block.getSuccProbability(Edge).getNumerator(), 1U);
     return Old * (!HasExit ? Old : Loop->contains(*Edge) ? LongerLoops : 1);

@@ -11,6 +11,7 @@
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueMap.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -148,9 +149,14 @@ public:
     if (!getAnalysis<Predictions>().covers(MF.getFunction()))
       return false;
     auto &Loops = getAnalysis<MachineLoopInfoWrapperPass>().getLI();
+    // A branch may have been copied or merged into a block that had none.
+    bool HasHints = any_of(MF.getFunction(), [](const BasicBlock &Each) {
+      return !isOpenToPrediction(*Each.getTerminator());
+    });
     for (MachineBasicBlock &Block : MF)
       if (const BasicBlock *Source = Block.getBasicBlock();
-          !Source || isOpenToPrediction(*Source->getTerminator()))
+          !HasHints || (Source && succ_size(Source) > 1 &&
+                        isOpenToPrediction(*Source->getTerminator())))
         setLayoutOdds(Block, Loops);
     return true;
   }

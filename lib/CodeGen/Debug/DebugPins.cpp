@@ -58,13 +58,6 @@ struct Pin {
   SmallVector<std::pair<unsigned, unsigned>, 2> Counts;
 };
 
-hash_code resultsOf(const MachineInstr &MI) {
-  hash_code All = 0;
-  for (const MachineOperand &Result : MI.defs())
-    All = hash_combine(All, Result.isReg() ? Result.getReg().id() : 0);
-  return All;
-}
-
 struct Pins : ImmutablePass {
   static inline char ID = 0;
   Pins() : ImmutablePass(ID) {}
@@ -74,29 +67,21 @@ struct Pins : ImmutablePass {
     return Found == Of.end() ? 0 : Found->second.Rank;
   }
 
-  /// A renamed write may make up the count for one that has gone.
-  bool isRenamed(const MachineInstr &MI) const {
-    auto Found = Results.find({&MI, MI.getOpcode()});
-    return Found != Results.end() && Found->second != resultsOf(MI);
-  }
-
   DenseMap<const MachineInstr *, Pin> Of;
-  /// With the opcode, since a new instruction may get an erased one's address.
-  DenseMap<std::pair<const MachineInstr *, unsigned>, hash_code> Results;
 };
 
 /// The first and the last position at which MI is true.
 std::pair<unsigned, unsigned> findRoom(MachineInstr &MI, const Pin &Pinned,
-                                       Writes &Now,
-                                       ArrayRef<unsigned> Renamed) {
+                                       Writes &Now, const Places &Machine) {
   unsigned First = 0, Last = Now.Code.size();
+  // A pass that renames a register takes care of its DBG_VALUEs.
+  if (Pinned.Named != placesNamedBy(MI, Machine))
+    return {First, Last};
   bool IsLost = false;
   for (auto [Where, Count] : zip(Pinned.Named, Pinned.Counts)) {
     ArrayRef<unsigned> Positions = Now.to(Where);
     auto [Before, All] = Count;
-    IsLost |= Positions.size() != All || any_of(Renamed, [&](unsigned Each) {
-                return binary_search(Positions, Each);
-              });
+    IsLost |= Positions.size() != All;
     if (!IsLost && Before)
       First = std::max(First, Positions[Before - 1] + 1);
     if (!IsLost && Before < All)
@@ -124,10 +109,6 @@ unsigned afterEarlierStores(const MachineInstr &MI, const Pins &Before,
 
 void putBack(MachineBasicBlock &MBB, Pins &Before, const Places &Machine) {
   Writes Now(MBB, Machine);
-  SmallVector<unsigned> Renamed;
-  for (auto [Position, MI] : enumerate(Now.Code))
-    if (Before.isRenamed(*MI))
-      Renamed.push_back(Position);
   stable_sort(Now.DebugValues, [&](const auto &A, const auto &B) {
     return Before.rankOf(A.first) < Before.rankOf(B.first);
   });
@@ -135,7 +116,7 @@ void putBack(MachineBasicBlock &MBB, Pins &Before, const Places &Machine) {
   DenseMap<DebugVariableAggregate, SmallVector<unsigned, 4>> Assignments;
   for (auto [Index, Each] : enumerate(Now.DebugValues)) {
     auto &[MI, Position] = Each;
-    auto [First, Last] = findRoom(*MI, Before.Of[MI], Now, Renamed);
+    auto [First, Last] = findRoom(*MI, Before.Of[MI], Now, Machine);
     auto &Earlier =
         Assignments[DebugVariable(MI->getDebugVariable(), std::nullopt,
                                   MI->getDebugLoc().getInlinedAt())];
@@ -175,9 +156,7 @@ struct PinDebugValues : PinPass {
 
   bool runOnMachineFunction(MachineFunction &MF) override {
     auto &Of = getAnalysis<Pins>().Of;
-    auto &Results = getAnalysis<Pins>().Results;
     Of.clear();
-    Results.clear();
     if (!usesDebugValues(MF))
       return false;
     Places Machine(MF);
@@ -186,8 +165,6 @@ struct PinDebugValues : PinPass {
       for (const MachineInstr &MI : MBB)
         if (MI.isDebugValue() || MI.mayStore())
           Of.try_emplace(&MI, Pin{Of.size() + 1, {}, {}});
-      for (const MachineInstr *MI : Now.Code)
-        Results.try_emplace({MI, MI->getOpcode()}, resultsOf(*MI));
       for (auto [MI, Position] : Now.DebugValues) {
         Pin &New = Of[MI];
         New.Named = placesNamedBy(*MI, Machine);

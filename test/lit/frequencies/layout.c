@@ -16,6 +16,11 @@
 // HINT:     (70.00%)
 // HINT:     After Weigh edges for the layout
 // HINT:     (70.00%)
+
+// A loop around a cold call stays off the usual path.
+// CHECK-LABEL: retry:
+// CHECK-NOT:   {{jmp|p2align}}
+// CHECK:       callq attempt
 long free_crossings(const char *grid, long width, long count, const long *from, const long *to, const char *taken) {
   long found = 0;
   for (long line = 0; line < count; line++) {
@@ -30,10 +35,17 @@ long free_crossings(const char *grid, long width, long count, const long *from, 
   return found;
 }
 
-void hinted(volatile int *p, int a, int b) {
-  if (__builtin_expect_with_probability(a, 1, 0.7))
-    *p = 1;
-  *p = 2;
-  if (b)
-    *p = 3;
+int attempt(void);
+void one(void), other(void);
+__attribute__((cold)) void back_off(void);
+
+// The hinted branch is merged into a block that the IR lacks.
+void hinted(volatile int *p, int x, int y) {
+  if (x) p[0] = 1; else p[3] = p[4];
+  if (__builtin_expect_with_probability(y, 1, 0.7)) one(); else other();
+  p[9] = 0;
+}
+
+void retry(void) {
+  while (!attempt()) back_off();
 }
