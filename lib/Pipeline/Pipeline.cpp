@@ -97,22 +97,27 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
   After(&PrologEpilogCodeInserterID, &FinishFrameID, Frames);
   After(&PrologEpilogCodeInserterID, &CheckFrameID, Checks);
 
-  // AArch64 goes on to pair and schedule instructions, and x86-64 to choose
-  // between lea and add. Debug values must not sway that, and must end up
+  // Debug values must not sway the passes from Start to End, and must end up
   // beside the writes that they name.
-  for (auto [Start, End] :
-       {std::pair(targetPass("aarch64-expand-pseudo"),
-                  &GCMachineCodeAnalysisID),
-        std::pair(targetPass("x86-fixup-bw-insts"), &FuncletLayoutID)}) {
+  auto HideDebugValues = [&](AnalysisID Start, AnalysisID End) {
     After(Start, &PinDebugValuesID, Ours);
     After(Start, &HideDebugID, Ours && IsWhole);
     After(End, &ShowDebugID, Ours && IsWhole);
     After(End, &PutBackDebugValuesID, Ours);
-  }
+  };
+  // AArch64 pairs and schedules instructions.
+  HideDebugValues(targetPass("aarch64-expand-pseudo"),
+                  &GCMachineCodeAnalysisID);
 
   // Blocks are about to be ordered and aligned, which calls for other odds than
   // allocation did.
   After(&GCMachineCodeAnalysisID, &WeighForLayoutID, Predicts);
+
+  // At -O3 AArch64 pairs again. x86-64 chooses between lea and add.
+  if (Config.getTM<TargetMachine>().getTargetTriple().isAArch64() &&
+      Config.getOptLevel() == CodeGenOptLevel::Aggressive)
+    HideDebugValues(&PatchableFunctionID, &MachineCopyPropagationID);
+  HideDebugValues(targetPass("x86-fixup-bw-insts"), &FuncletLayoutID);
 
   // LLVM next deletes the reloads that only fake uses seem to read, and then
   // adds debug values of its own. Ours replace those.

@@ -10,38 +10,53 @@ using namespace llvm;
 
 namespace {
 
+using Registers = SmallVector<Register, 2>;
+
+Registers resultsOf(const MachineInstr &MI) {
+  Registers All;
+  for (const MachineOperand &Result : MI.defs())
+    if (Result.isReg())
+      All.push_back(Result.getReg());
+  return All;
+}
+
 class Hideout : public ImmutablePass, MachineFunction::Delegate {
 public:
   static inline char ID = 0;
   Hideout() : ImmutablePass(ID) {}
 
   void takeFrom(MachineFunction &MF) {
+    // The hardening pass splits edges, which takes the only delegate.
+    if (MF.getFunction().hasFnAttribute(Attribute::SpeculativeLoadHardening))
+      return;
     for (MachineBasicBlock &MBB : MF)
       for (MachineInstr &MI : make_early_inc_range(MBB))
         if (MI.isDebugInstr()) {
           Behind[anchorBefore(MI)].push_back(&MI);
           MI.removeFromParent();
+        } else {
+          Results[&MI] = resultsOf(MI);
         }
-    if (!Behind.empty())
-      MF.setDelegate(this);
+    MF.setDelegate(this);
+    IsHiding = true;
+    Newest = nullptr;
   }
 
   void returnTo(MachineFunction &MF) {
-    if (Behind.empty())
+    if (!std::exchange(IsHiding, false))
       return;
     MF.resetDelegate(this);
-    auto Return = [&](Anchor Which, MachineBasicBlock &MBB,
-                      MachineBasicBlock::iterator Before) {
-      for (MachineInstr *Hidden : Behind.lookup(Which))
-        MBB.insert(Before, Hidden);
-    };
     for (MachineBasicBlock &MBB : MF) {
+      for (const MachineInstr &MI : MBB)
+        noteRenaming(MI);
       for (MachineInstr &MI : make_early_inc_range(MBB.instrs()))
         if (Behind.contains(&MI))
-          Return(&MI, MBB, getBundleEnd(MI.getIterator()));
-      Return(&MBB, MBB, MBB.begin());
+          insertHidden(&MI, MBB, getBundleEnd(MI.getIterator()));
+      insertHidden(&MBB, MBB, MBB.begin());
     }
     Behind.clear();
+    Results.clear();
+    Unsure.clear();
   }
 
 private:
@@ -52,16 +67,51 @@ private:
     return MI.getPrevNode() ? Anchor(MI.getPrevNode()) : MI.getParent();
   }
 
-  void MF_HandleInsertion(MachineInstr &) override {}
+  void noteRenaming(const MachineInstr &MI) {
+    if (auto Old = Results.find(&MI); Old != Results.end())
+      for (auto [Was, Is] : zip(Old->second, resultsOf(MI)))
+        if (Was != Is)
+          Unsure[MI.getParent()].append({Was, Is});
+  }
 
-  // A pass puts a replacement just before the instruction that it erases.
+  void insertHidden(Anchor Which, MachineBasicBlock &MBB,
+                    MachineBasicBlock::iterator Before) {
+    const auto *TRI = MBB.getParent()->getSubtarget().getRegisterInfo();
+    for (MachineInstr *Hidden : Behind.lookup(Which)) {
+      MBB.insert(Before, Hidden);
+      if (none_of(Unsure[&MBB], [&](Register Each) {
+            return Hidden->findRegisterUseOperandIdx(Each, TRI) >= 0;
+          }))
+        continue;
+      if (Hidden->isDebugPHI())
+        Hidden->getOperand(0).setReg(Register());
+      else
+        Hidden->setDebugValueUndef();
+    }
+  }
+
+  void MF_HandleInsertion(MachineInstr &MI) override { Newest = &MI; }
+
+  // A pass puts a replacement just before the instruction that it erases. A
+  // write without one is gone. The pins see to that where they are in use.
   void MF_HandleRemoval(MachineInstr &MI) override {
+    noteRenaming(MI);
+    Results.erase(&MI);
+    if (MI.getMF()->useDebugInstrRef() &&
+        (!Newest || MI.getPrevNode() != Newest))
+      Unsure[MI.getParent()].append(resultsOf(MI));
     auto Orphans = Behind.lookup(&MI);
     if (Behind.erase(&MI))
       append_range(Behind[anchorBefore(MI)], Orphans);
   }
 
+  bool IsHiding = false;
+  const MachineInstr *Newest = nullptr;
   DenseMap<Anchor, TinyPtrVector<MachineInstr *>> Behind;
+  DenseMap<const MachineInstr *, Registers> Results;
+  /// The registers that may no longer hold what a block's debug instructions
+  /// say.
+  DenseMap<const MachineBasicBlock *, Registers> Unsure;
 };
 
 template <void (Hideout::*Move)(MachineFunction &)> struct Mover : DebugPass {

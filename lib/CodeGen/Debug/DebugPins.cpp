@@ -74,7 +74,7 @@ struct Pins : ImmutablePass {
 std::pair<unsigned, unsigned> findRoom(MachineInstr &MI, const Pin &Pinned,
                                        Writes &Now, const Places &Machine) {
   unsigned First = 0, Last = Now.Code.size();
-  // A pass that renames a register takes care of its DBG_VALUEs.
+  // Its register was renamed, and whoever saw that has mended or undefined it.
   if (Pinned.Named != placesNamedBy(MI, Machine))
     return {First, Last};
   bool IsLost = false;
