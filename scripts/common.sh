@@ -49,13 +49,14 @@ build() {
   cmake --build "$folder" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}" --target "${@:-all}"
 }
 
-# Builds the plugin and dlhybrid-train, and makes training repeat.
+# build_trainer TARGET [PACKAGE_GROUP...]
+# Builds dlhybrid-train and TARGET, and makes training repeat.
 build_trainer() {
   local options=(-DDLHYBRID_WITH_TORCH=ON)
-  "$root/scripts/setup" plugin tools cross corpus
+  "$root/scripts/setup" plugin tools "${@:2}"
   [[ -f $root/build/CMakeCache.txt ]] || options+=(-DDLHYBRID_BUILD_TESTS=OFF)
   configure "$root/build" "${options[@]}"
-  build "$root/build" DLHybrid dlhybrid-train
+  build "$root/build" "$1" dlhybrid-train
   # Rounding depends on OpenBLAS's threads and kernels.
   export OPENBLAS_NUM_THREADS=1
   if grep -qw avx512vl /proc/cpuinfo; then
