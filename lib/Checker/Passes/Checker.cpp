@@ -6,8 +6,8 @@
 #include "Values/Prover.h"
 #include "Values/Translate.h"
 #include "dlhybrid/CodeGen/Served.h"
+#include "dlhybrid/Support/MachinePass.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Function.h"
 #include "llvm/Target/TargetMachine.h"
@@ -45,13 +45,8 @@ Error check(MachineFunction &MF, const Snapshot &Before,
   return checkExclusivePairs(MF, Before, Indexes, Shapes);
 }
 
-/// What the two passes of one pipeline share. The passes between them would
-/// throw an ordinary analysis away.
-class CheckerState : public ImmutablePass {
+class CheckerState : public PassState<CheckerState> {
 public:
-  static inline char ID = 0;
-  CheckerState() : ImmutablePass(ID) {}
-
   const RegisterShapes &shapesFor(const MachineFunction &MF) {
     const TargetRegisterInfo *TRI = MF.getSubtarget().getRegisterInfo();
     std::unique_ptr<RegisterShapes> &Entry = Shapes[TRI];
@@ -75,148 +70,86 @@ private:
   DenseMap<const TargetRegisterInfo *, std::unique_ptr<RegisterShapes>> Shapes;
 };
 
-class CheckerPass : public MachineFunctionPass {
-protected:
-  using MachineFunctionPass::MachineFunctionPass;
+bool takeSnapshot(MachineFunction &MF, CheckerState &State,
+                  SlotIndexesWrapperPass &Indexes) {
+  State.dropSnapshot(MF);
+  if (isToBeVerified(MF.getFunction()))
+    State.Before.emplace(MF, Indexes.getSI());
+  return false;
+}
 
-  void getAnalysisUsage(AnalysisUsage &AU) const override {
-    AU.addRequired<CheckerState>();
-    AU.addRequired<SlotIndexesWrapperPass>();
-    AU.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(AU);
-  }
-  CheckerState &state() const { return getAnalysis<CheckerState>(); }
-  const SlotIndexes &indexes() const {
-    return getAnalysis<SlotIndexesWrapperPass>().getSI();
-  }
-};
+Error checkFunction(MachineFunction &MF, CheckerState &State,
+                    const SlotIndexes &Indexes, Pass &Self) {
+  if (!State.Before || !State.Before->isOf(MF))
+    return createStringError("whose original code was never seen");
+  // LLVM shares no slots in a function that calls setjmp.
+  auto *Stacks = MF.exposesReturnsTwice()
+                     ? nullptr
+                     : Self.getAnalysisIfAvailable<LiveStacksWrapperLegacy>();
+  return check(MF, *State.Before, Indexes, Stacks ? &Stacks->getLS() : nullptr,
+               State.shapesFor(MF));
+}
 
-class TakeSnapshot : public CheckerPass {
-public:
-  static inline char ID = 0;
-  TakeSnapshot() : CheckerPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    state().dropSnapshot(MF);
-    if (isToBeVerified(MF.getFunction()))
-      state().Before.emplace(MF, indexes());
+bool checkAllocation(MachineFunction &MF, CheckerState &State,
+                     SlotIndexesWrapperPass &Indexes, Pass &Self) {
+  // Some targets rewrite a few register classes at a time.
+  if (!MF.getProperties().hasNoVRegs())
     return false;
-  }
-};
+  if (!MF.getProperties().hasFailedRegAlloc() &&
+      isToBeVerified(MF.getFunction()))
+    if (Error E = checkFunction(MF, State, Indexes.getSI(), Self))
+      MF.getFunction().getContext().emitError(
+          "dlhybrid-verify: wrong register allocation in function '" +
+          MF.getName() + "', " + toString(std::move(E)));
+  State.dropSnapshot(MF);
+  return false;
+}
 
-class CheckAllocation : public CheckerPass {
-public:
-  static inline char ID = 0;
-  CheckAllocation() : CheckerPass(ID) {}
+void reportFrame(const MachineFunction &MF, Error Fault) {
+  MF.getFunction().getContext().emitError(
+      "dlhybrid-verify: wrong frame in function '" + MF.getName() + "', " +
+      toString(std::move(Fault)));
+}
 
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    // Some targets rewrite a few register classes at a time.
-    if (!MF.getProperties().hasNoVRegs())
-      return false;
-    if (!MF.getProperties().hasFailedRegAlloc() &&
-        isToBeVerified(MF.getFunction()))
-      if (Error E = checkFunction(MF))
-        MF.getFunction().getContext().emitError(
-            "dlhybrid-verify: wrong register allocation in function '" +
-            MF.getName() + "', " + toString(std::move(E)));
-    state().dropSnapshot(MF);
+bool takeFrameSnapshot(MachineFunction &MF, CheckerState &State) {
+  if (isToBeVerified(MF.getFunction()))
+    State.BeforePrologue = FrameSnapshot(MF);
+  return false;
+}
+
+bool checkFrame(MachineFunction &MF, CheckerState &State) {
+  FrameSnapshot Before = std::exchange(State.BeforePrologue, {});
+  if (MF.getProperties().hasFailedRegAlloc() ||
+      !isToBeVerified(MF.getFunction()) || !needsFrameProof(MF, Before))
     return false;
-  }
+  if (Error E = proveNewFrame(MF, Before))
+    reportFrame(MF, std::move(E));
+  else
+    State.AwaitFinalProof.insert(&MF.getFunction());
+  return false;
+}
 
-private:
-  Error checkFunction(MachineFunction &MF) {
-    const std::optional<Snapshot> &Before = state().Before;
-    if (!Before || !Before->isOf(MF))
-      return createStringError("whose original code was never seen");
-    // LLVM shares no slots in a function that calls setjmp.
-    auto *Stacks = MF.exposesReturnsTwice()
-                       ? nullptr
-                       : getAnalysisIfAvailable<LiveStacksWrapperLegacy>();
-    return check(MF, *Before, indexes(), Stacks ? &Stacks->getLS() : nullptr,
-                 state().shapesFor(MF));
-  }
-};
+bool checkFinalFrame(MachineFunction &MF, CheckerState &State) {
+  if (State.AwaitFinalProof.erase(&MF.getFunction()))
+    if (Error E = proveFinalFrame(MF))
+      reportFrame(MF, std::move(E));
+  return false;
+}
 
-class FramePass : public MachineFunctionPass {
-protected:
-  using MachineFunctionPass::MachineFunctionPass;
-
-  void getAnalysisUsage(AnalysisUsage &AU) const override {
-    AU.addRequired<CheckerState>();
-    AU.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(AU);
-  }
-  CheckerState &state() const { return getAnalysis<CheckerState>(); }
-  static void report(const MachineFunction &MF, Error Fault) {
-    MF.getFunction().getContext().emitError(
-        "dlhybrid-verify: wrong frame in function '" + MF.getName() + "', " +
-        toString(std::move(Fault)));
-  }
-};
-
-class TakeFrameSnapshot : public FramePass {
-public:
-  static inline char ID = 0;
-  TakeFrameSnapshot() : FramePass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (isToBeVerified(MF.getFunction()))
-      state().BeforePrologue = FrameSnapshot(MF);
-    return false;
-  }
-};
-
-class CheckFrame : public FramePass {
-public:
-  static inline char ID = 0;
-  CheckFrame() : FramePass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    FrameSnapshot Before = std::exchange(state().BeforePrologue, {});
-    if (MF.getProperties().hasFailedRegAlloc() ||
-        !isToBeVerified(MF.getFunction()) || !needsFrameProof(MF, Before))
-      return false;
-    if (Error E = proveNewFrame(MF, Before))
-      report(MF, std::move(E));
-    else
-      state().AwaitFinalProof.insert(&MF.getFunction());
-    return false;
-  }
-};
-
-class CheckFinalFrame : public FramePass {
-public:
-  static inline char ID = 0;
-  CheckFinalFrame() : FramePass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (state().AwaitFinalProof.erase(&MF.getFunction()))
-      if (Error E = proveFinalFrame(MF))
-        report(MF, std::move(E));
-    return false;
-  }
-};
-
-const RegisterPass<TakeFrameSnapshot>
-    FrameSnapshotInfo("dlhybrid-frame-snapshot", "DLHybrid Frame Snapshot");
-const RegisterPass<CheckFrame> FrameCheckInfo("dlhybrid-check-frame",
-                                              "DLHybrid Frame Checker");
-const RegisterPass<CheckFinalFrame>
-    FinalFrameCheckInfo("dlhybrid-check-final-frame",
-                        "DLHybrid Final Frame Checker");
 const RegisterPass<CheckerState>
     StateInfo("dlhybrid-checker-state", "DLHybrid Checker State", false, true);
-const RegisterPass<TakeSnapshot> SnapshotInfo("dlhybrid-snapshot",
-                                              "DLHybrid Checker Snapshot");
-const RegisterPass<CheckAllocation> CheckInfo("dlhybrid-check",
-                                              "DLHybrid Checker");
 
 } // namespace
 
-char &TakeSnapshotID = TakeSnapshot::ID;
-char &CheckAllocationID = CheckAllocation::ID;
-char &TakeFrameSnapshotID = TakeFrameSnapshot::ID;
-char &CheckFrameID = CheckFrame::ID;
-char &CheckFinalFrameID = CheckFinalFrame::ID;
+char &TakeSnapshotID =
+    definePass<takeSnapshot>("dlhybrid-snapshot", "DLHybrid Checker Snapshot");
+char &CheckAllocationID =
+    definePass<checkAllocation>("dlhybrid-check", "DLHybrid Checker");
+char &TakeFrameSnapshotID = definePass<takeFrameSnapshot>(
+    "dlhybrid-frame-snapshot", "DLHybrid Frame Snapshot");
+char &CheckFrameID =
+    definePass<checkFrame>("dlhybrid-check-frame", "DLHybrid Frame Checker");
+char &CheckFinalFrameID = definePass<checkFinalFrame>(
+    "dlhybrid-check-final-frame", "DLHybrid Final Frame Checker");
 
 } // namespace dlhybrid::checker

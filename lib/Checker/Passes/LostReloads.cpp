@@ -4,8 +4,8 @@
 #include "Facts/TargetFacts.h"
 #include "dlhybrid/Checker/Checker.h"
 #include "dlhybrid/CodeGen/Served.h"
+#include "dlhybrid/Support/MachinePass.h"
 #include "llvm/CodeGen/LiveRegUnits.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/Function.h"
 
@@ -15,10 +15,7 @@ namespace dlhybrid::checker {
 namespace {
 
 /// The loads whose results are really read.
-struct NeededLoads : ImmutablePass {
-  static inline char ID = 0;
-  NeededLoads() : ImmutablePass(ID) {}
-
+struct NeededLoads : PassState<NeededLoads> {
   struct Load {
     /// It may have been deleted since.
     const MachineInstr *MI;
@@ -28,84 +25,58 @@ struct NeededLoads : ImmutablePass {
   std::vector<Load> Loads;
 };
 
-class LoadPass : public MachineFunctionPass {
-protected:
-  using MachineFunctionPass::MachineFunctionPass;
-
-  void getAnalysisUsage(AnalysisUsage &AU) const override {
-    AU.addRequired<NeededLoads>();
-    AU.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(AU);
-  }
-  std::vector<NeededLoads::Load> &needed() const {
-    return getAnalysis<NeededLoads>().Loads;
-  }
-};
-
-struct NoteLoads : LoadPass {
-  static inline char ID = 0;
-  NoteLoads() : LoadPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    needed().clear();
-    if (!MF.hasFakeUses() || MF.getProperties().hasFailedRegAlloc() ||
-        MF.getFunction().hasFnAttribute(SkipAttribute))
-      return false;
-    const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
-    for (const MachineBasicBlock &MBB : MF) {
-      LiveRegUnits Live(*MF.getSubtarget().getRegisterInfo());
-      Live.addLiveOuts(MBB);
-      for (const MachineInstr &MI : reverse(MBB)) {
-        if (MI.isFakeUse() || MI.isDebugInstr() ||
-            keepsLowerHalves(TII.getName(MI.getOpcode())))
-          continue;
-        if (MI.mayLoad() && MI.getNumExplicitDefs() &&
-            !Live.available(MI.getOperand(0).getReg()))
-          needed().push_back(
-              {&MI, &MBB,
-               MachineOperand::CreateReg(MI.getOperand(0).getReg(), false)});
-        Live.stepBackward(MI);
-      }
+bool noteLoads(MachineFunction &MF, NeededLoads &Needed) {
+  Needed.Loads.clear();
+  if (!MF.hasFakeUses() || MF.getProperties().hasFailedRegAlloc() ||
+      MF.getFunction().hasFnAttribute(SkipAttribute))
+    return false;
+  const TargetInstrInfo &TII = *MF.getSubtarget().getInstrInfo();
+  for (const MachineBasicBlock &MBB : MF) {
+    LiveRegUnits Live(*MF.getSubtarget().getRegisterInfo());
+    Live.addLiveOuts(MBB);
+    for (const MachineInstr &MI : reverse(MBB)) {
+      if (MI.isFakeUse() || MI.isDebugInstr() ||
+          keepsLowerHalves(TII.getName(MI.getOpcode())))
+        continue;
+      if (MI.mayLoad() && MI.getNumExplicitDefs() &&
+          !Live.available(MI.getOperand(0).getReg()))
+        Needed.Loads.push_back(
+            {&MI, &MBB,
+             MachineOperand::CreateReg(MI.getOperand(0).getReg(), false)});
+      Live.stepBackward(MI);
     }
-    return false;
   }
-};
+  return false;
+}
 
-struct CheckLoads : LoadPass {
-  static inline char ID = 0;
-  CheckLoads() : LoadPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (needed().empty())
-      return false;
-    SmallPtrSet<const MachineInstr *, 32> Left;
-    for (const MachineBasicBlock &MBB : MF)
-      Left.insert_range(make_pointer_range(MBB));
-    auto Lost = find_if(needed(), [&](const NeededLoads::Load &Each) {
-      return !Left.contains(Each.MI);
-    });
-    if (Lost == needed().end())
-      return false;
-    std::string Result =
-        describeValue(Lost->Result, *MF.getSubtarget().getRegisterInfo());
-    MF.getFunction().getContext().emitError(
-        "dlhybrid-verify: wrong code in function '" + MF.getName() + "', " +
-        toString(faultIn(*Lost->Block, "the reload of " + Result +
-                                           " is gone, but is still read")));
+bool checkLoads(MachineFunction &MF, NeededLoads &Needed) {
+  if (Needed.Loads.empty())
     return false;
-  }
-};
+  SmallPtrSet<const MachineInstr *, 32> Left;
+  for (const MachineBasicBlock &MBB : MF)
+    Left.insert_range(make_pointer_range(MBB));
+  auto Lost = find_if(Needed.Loads, [&](const NeededLoads::Load &Each) {
+    return !Left.contains(Each.MI);
+  });
+  if (Lost == Needed.Loads.end())
+    return false;
+  std::string Result =
+      describeValue(Lost->Result, *MF.getSubtarget().getRegisterInfo());
+  MF.getFunction().getContext().emitError(
+      "dlhybrid-verify: wrong code in function '" + MF.getName() + "', " +
+      toString(faultIn(*Lost->Block, "the reload of " + Result +
+                                         " is gone, but is still read")));
+  return false;
+}
 
 const RegisterPass<NeededLoads> LoadsInfo("dlhybrid-needed-loads",
                                           "DLHybrid Needed Loads", false, true);
-const RegisterPass<NoteLoads> NoteInfo("dlhybrid-reload-snapshot",
-                                       "DLHybrid Reload Snapshot");
-const RegisterPass<CheckLoads> LoadCheckInfo("dlhybrid-check-reloads",
-                                             "DLHybrid Reload Checker");
 
 } // namespace
 
-char &NoteLoadsID = NoteLoads::ID;
-char &CheckLoadsID = CheckLoads::ID;
+char &NoteLoadsID = definePass<noteLoads>("dlhybrid-reload-snapshot",
+                                          "DLHybrid Reload Snapshot");
+char &CheckLoadsID =
+    definePass<checkLoads>("dlhybrid-check-reloads", "DLHybrid Reload Checker");
 
 } // namespace dlhybrid::checker

@@ -8,10 +8,10 @@
 
 #include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
+#include "dlhybrid/Support/MachinePass.h"
 
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/LiveIntervals.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -284,44 +284,30 @@ bool Fuser::fuseWithLater(MachineInstr &Copy) {
   return true;
 }
 
-struct CopyFusion : MachineFunctionPass {
-  static inline char ID = 0;
-  CopyFusion() : MachineFunctionPass(ID) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<SlotIndexesWrapperPass>();
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!isServed(MF.getFunction()) || !MF.getProperties().hasNoVRegs() ||
-        MF.getProperties().hasFailedRegAlloc())
-      return false;
-    auto *Live = getAnalysisIfAvailable<LiveIntervalsWrapperPass>();
-    Fuser Edits(MF, *findTraits(MF.getTarget().getTargetTriple()),
-                getAnalysis<SlotIndexesWrapperPass>().getSI(),
-                Live ? &Live->getLIS() : nullptr);
-    SmallVector<MachineInstr *, 64> Copies;
-    for (MachineBasicBlock &MBB : MF)
-      for (MachineInstr &MI : MBB)
-        if (MI.isCopy())
-          Copies.push_back(&MI);
-    unsigned Fused = 0;
-    for (MachineInstr *Copy : Copies)
-      Fused += Edits.fuse(*Copy);
-    NumCopiesFused += Fused;
-    return Fused;
-  }
-};
-
-const RegisterPass<CopyFusion>
-    FusionInfo("dlhybrid-fuse-copies",
-               "Fuse copies with two-address instructions");
+bool fuseCopies(MachineFunction &MF, SlotIndexesWrapperPass &Indexes,
+                Pass &Self) {
+  if (!isServed(MF.getFunction()) || !MF.getProperties().hasNoVRegs() ||
+      MF.getProperties().hasFailedRegAlloc())
+    return false;
+  auto *Live = Self.getAnalysisIfAvailable<LiveIntervalsWrapperPass>();
+  Fuser Edits(MF, *findTraits(MF.getTarget().getTargetTriple()),
+              Indexes.getSI(), Live ? &Live->getLIS() : nullptr);
+  SmallVector<MachineInstr *, 64> Copies;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB)
+      if (MI.isCopy())
+        Copies.push_back(&MI);
+  unsigned Fused = 0;
+  for (MachineInstr *Copy : Copies)
+    Fused += Edits.fuse(*Copy);
+  NumCopiesFused += Fused;
+  return Fused;
+}
 
 } // namespace
 
-char &dlhybrid::CopyFusionID = CopyFusion::ID;
+char &dlhybrid::CopyFusionID = definePass<fuseCopies>(
+    "dlhybrid-fuse-copies", "Fuse copies with two-address instructions");
 
 bool dlhybrid::canFuseCopies(const Triple &Target) {
   const TargetTraits *Traits = findTraits(Target);

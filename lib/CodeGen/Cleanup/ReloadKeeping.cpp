@@ -5,9 +5,9 @@
 
 #include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
+#include "dlhybrid/Support/MachinePass.h"
 
 #include "llvm/CodeGen/LivePhysRegs.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace dlhybrid;
@@ -23,37 +23,25 @@ void readSurvivors(MachineInstr &MI, const LivePhysRegs &LiveAfter,
         MachineInstrBuilder(*MI.getMF(), MI).addReg(Part, RegState::Implicit);
 }
 
-struct ReloadKeeping : MachineFunctionPass {
-  static inline char ID = 0;
-  ReloadKeeping() : MachineFunctionPass(ID) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!MF.hasFakeUses() || !isServed(MF.getFunction()))
-      return false;
-    const TargetTraits &Target = *findTraits(MF.getTarget().getTargetTriple());
-    const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
-    for (MachineBasicBlock &MBB : MF) {
-      LivePhysRegs Live(TRI);
-      Live.addLiveOutsNoPristines(MBB);
-      for (MachineInstr &MI : reverse(MBB)) {
-        if (Target.overstatesResults(MI))
-          readSurvivors(MI, Live, TRI);
-        if (!MI.isDebugInstr())
-          Live.stepBackward(MI);
-      }
+bool keepReloads(MachineFunction &MF) {
+  if (!MF.hasFakeUses() || !isServed(MF.getFunction()))
+    return false;
+  const TargetTraits &Target = *findTraits(MF.getTarget().getTargetTriple());
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  for (MachineBasicBlock &MBB : MF) {
+    LivePhysRegs Live(TRI);
+    Live.addLiveOutsNoPristines(MBB);
+    for (MachineInstr &MI : reverse(MBB)) {
+      if (Target.overstatesResults(MI))
+        readSurvivors(MI, Live, TRI);
+      if (!MI.isDebugInstr())
+        Live.stepBackward(MI);
     }
-    return true;
   }
-};
-
-const RegisterPass<ReloadKeeping> KeepingInfo("dlhybrid-keep-reloads",
-                                              "Keep the reloads that are read");
+  return true;
+}
 
 } // namespace
 
-char &dlhybrid::ReloadKeepingID = ReloadKeeping::ID;
+char &dlhybrid::ReloadKeepingID = definePass<keepReloads>(
+    "dlhybrid-keep-reloads", "Keep the reloads that are read");

@@ -5,10 +5,10 @@
 
 #include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
+#include "dlhybrid/Support/MachinePass.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/LiveIntervals.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace dlhybrid;
@@ -50,38 +50,25 @@ void copyMembers(MachineInstr &Copy, SlotIndexes &Indexes, LiveIntervals *LIS) {
   Copy.eraseFromParent();
 }
 
-struct TupleCopies : MachineFunctionPass {
-  static inline char ID = 0;
-  TupleCopies() : MachineFunctionPass(ID) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<SlotIndexesWrapperPass>();
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!isServed(MF.getFunction()) || !MF.getProperties().hasNoVRegs())
-      return false;
-    const TargetTraits &Target = *findTraits(MF.getTarget().getTargetTriple());
-    const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
-    auto *Live = getAnalysisIfAvailable<LiveIntervalsWrapperPass>();
-    bool Changed = false;
-    for (MachineBasicBlock &MBB : MF)
-      for (MachineInstr &MI : make_early_inc_range(MBB))
-        if (MI.isCopy() && !MI.getOperand(1).isUndef() &&
-            Target.lacksTupleCopy(TRI.getName(MI.getOperand(0).getReg()))) {
-          copyMembers(MI, getAnalysis<SlotIndexesWrapperPass>().getSI(),
-                      Live ? &Live->getLIS() : nullptr);
-          Changed = true;
-        }
-    return Changed;
-  }
-};
-
-const RegisterPass<TupleCopies> TupleInfo("dlhybrid-copy-tuples",
-                                          "Copy tuples member by member");
+bool copyTuples(MachineFunction &MF, SlotIndexesWrapperPass &Indexes,
+                Pass &Self) {
+  if (!isServed(MF.getFunction()) || !MF.getProperties().hasNoVRegs())
+    return false;
+  const TargetTraits &Target = *findTraits(MF.getTarget().getTargetTriple());
+  const TargetRegisterInfo &TRI = *MF.getSubtarget().getRegisterInfo();
+  auto *Live = Self.getAnalysisIfAvailable<LiveIntervalsWrapperPass>();
+  bool Changed = false;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : make_early_inc_range(MBB))
+      if (MI.isCopy() && !MI.getOperand(1).isUndef() &&
+          Target.lacksTupleCopy(TRI.getName(MI.getOperand(0).getReg()))) {
+        copyMembers(MI, Indexes.getSI(), Live ? &Live->getLIS() : nullptr);
+        Changed = true;
+      }
+  return Changed;
+}
 
 } // namespace
 
-char &dlhybrid::TupleCopiesID = TupleCopies::ID;
+char &dlhybrid::TupleCopiesID = definePass<copyTuples>(
+    "dlhybrid-copy-tuples", "Copy tuples member by member");

@@ -17,22 +17,15 @@ void putLabelsFirst(MachineBasicBlock &MBB) {
       return;
 }
 
-struct DebugAfterLabels : DebugPass {
-  static inline char ID = 0;
-  DebugAfterLabels() : DebugPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!hasDebugInfo(MF))
-      return false;
-    for_each(MF, putLabelsFirst);
-    return true;
-  }
-};
-
-RegisterPass<DebugAfterLabels>
-    AfterLabelsRegistration("dlhybrid-debug-after-labels",
-                            "Put a block's labels before its debug values");
+bool putAllLabelsFirst(MachineFunction &MF) {
+  if (!hasDebugInfo(MF))
+    return false;
+  for_each(MF, putLabelsFirst);
+  return true;
+}
 
 } // namespace
 
-char &dlhybrid::DebugAfterLabelsID = DebugAfterLabels::ID;
+char &dlhybrid::DebugAfterLabelsID = definePass<putAllLabelsFirst>(
+    "dlhybrid-debug-after-labels",
+    "Put a block's labels before its debug values");

@@ -31,22 +31,14 @@ void forwardThroughCopies(MachineBasicBlock &Block) {
   }
 }
 
-struct DebugForwarding : DebugPass {
-  static inline char ID = 0;
-  DebugForwarding() : DebugPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!usesDebugValues(MF) || !MF.getRegInfo().isSSA())
-      return false;
-    for_each(MF, forwardThroughCopies);
-    return true;
-  }
-};
-
-RegisterPass<DebugForwarding>
-    ForwardingRegistration("dlhybrid-forward-debug-values",
-                           "Follow copies with debug values");
+bool forwardDebugValues(MachineFunction &MF) {
+  if (!usesDebugValues(MF) || !MF.getRegInfo().isSSA())
+    return false;
+  for_each(MF, forwardThroughCopies);
+  return true;
+}
 
 } // namespace
 
-char &dlhybrid::DebugForwardingID = DebugForwarding::ID;
+char &dlhybrid::DebugForwardingID = definePass<forwardDebugValues>(
+    "dlhybrid-forward-debug-values", "Follow copies with debug values");

@@ -215,64 +215,36 @@ void Follower::write(const Variables &Known) {
 }
 
 /// All functions wait for the outliner between the two passes.
-struct CountedAssignments : ImmutablePass {
-  static inline char ID = 0;
-  CountedAssignments() : ImmutablePass(ID) {}
-
+struct CountedAssignments : PassState<CountedAssignments> {
   DenseMap<const Function *, AssignmentCounts> Of;
 };
 
-struct LocationPass : DebugPass {
-  using DebugPass::DebugPass;
+bool markAssignments(MachineFunction &MF, CountedAssignments &Counts) {
+  if (!describesVariables(MF))
+    return false;
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB.instrs())
+      if (MI.isDebugValue())
+        MI.setFlag(AssignmentFlag);
+  Counts.Of[&MF.getFunction()] = countAssignments(MF);
+  return true;
+}
 
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<CountedAssignments>();
-    DebugPass::getAnalysisUsage(Usage);
-  }
-  AssignmentCounts &countsOf(const MachineFunction &MF) const {
-    return getAnalysis<CountedAssignments>().Of[&MF.getFunction()];
-  }
-};
-
-struct MarkAssignments : LocationPass {
-  static inline char ID = 0;
-  MarkAssignments() : LocationPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!describesVariables(MF))
-      return false;
-    for (MachineBasicBlock &MBB : MF)
-      for (MachineInstr &MI : MBB.instrs())
-        if (MI.isDebugValue())
-          MI.setFlag(AssignmentFlag);
-    countsOf(MF) = countAssignments(MF);
-    return true;
-  }
-};
-
-struct DebugLocations : LocationPass {
-  static inline char ID = 0;
-  DebugLocations() : LocationPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!describesVariables(MF))
-      return false;
-    Follower(MF).rewriteLocations(
-        std::exchange(countsOf(MF), AssignmentCounts()));
-    return true;
-  }
-};
+bool followVariables(MachineFunction &MF, CountedAssignments &Counts) {
+  if (!describesVariables(MF))
+    return false;
+  Follower(MF).rewriteLocations(
+      std::exchange(Counts.Of[&MF.getFunction()], AssignmentCounts()));
+  return true;
+}
 
 RegisterPass<CountedAssignments>
     CountsRegistration("dlhybrid-counted-assignments",
                        "DLHybrid Counted Assignments", false, true);
-RegisterPass<MarkAssignments> MarkRegistration("dlhybrid-mark-assignments",
-                                               "Mark variables' assignments");
-RegisterPass<DebugLocations>
-    LocationsRegistration("dlhybrid-debug-locations",
-                          "Follow variables through the finished code");
 
 } // namespace
 
-char &dlhybrid::MarkAssignmentsID = MarkAssignments::ID;
-char &dlhybrid::DebugLocationsID = DebugLocations::ID;
+char &dlhybrid::MarkAssignmentsID = definePass<markAssignments>(
+    "dlhybrid-mark-assignments", "Mark variables' assignments");
+char &dlhybrid::DebugLocationsID = definePass<followVariables>(
+    "dlhybrid-debug-locations", "Follow variables through the finished code");

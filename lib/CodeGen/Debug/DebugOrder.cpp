@@ -12,10 +12,7 @@ namespace {
 
 using Ranks = DenseMap<const MachineInstr *, unsigned>;
 
-struct AssignmentOrder : ImmutablePass {
-  static inline char ID = 0;
-  AssignmentOrder() : ImmutablePass(ID) {}
-
+struct AssignmentOrder : PassState<AssignmentOrder> {
   Ranks Before;
 };
 
@@ -42,58 +39,34 @@ void restoreOrder(MachineBasicBlock &MBB, const Ranks &Before) {
   }
 }
 
-struct OrderPass : DebugPass {
-  using DebugPass::DebugPass;
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<AssignmentOrder>();
-    DebugPass::getAnalysisUsage(Usage);
-  }
-  Ranks &ranks() const { return getAnalysis<AssignmentOrder>().Before; }
-};
-
-struct NumberAssignments : OrderPass {
-  static inline char ID = 0;
-  NumberAssignments() : OrderPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!hasDebugInfo(MF))
-      return false;
-    Ranks &Before = ranks();
-    Before.clear();
-    for (MachineBasicBlock &MBB : MF)
-      for (MachineInstr &MI : MBB)
-        if (MI.isDebugValueLike())
-          Before.try_emplace(&MI, Before.size());
+bool numberAssignments(MachineFunction &MF, AssignmentOrder &Order) {
+  if (!hasDebugInfo(MF))
     return false;
-  }
-};
+  Ranks &Before = Order.Before;
+  Before.clear();
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB)
+      if (MI.isDebugValueLike())
+        Before.try_emplace(&MI, Before.size());
+  return false;
+}
 
-struct OrderAssignments : OrderPass {
-  static inline char ID = 0;
-  OrderAssignments() : OrderPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!hasDebugInfo(MF))
-      return false;
-    for (MachineBasicBlock &MBB : MF)
-      restoreOrder(MBB, ranks());
-    ranks().clear();
-    return true;
-  }
-};
+bool orderAssignments(MachineFunction &MF, AssignmentOrder &Order) {
+  if (!hasDebugInfo(MF))
+    return false;
+  for (MachineBasicBlock &MBB : MF)
+    restoreOrder(MBB, Order.Before);
+  Order.Before.clear();
+  return true;
+}
 
 RegisterPass<AssignmentOrder> StateRegistration("dlhybrid-assignment-order",
                                                 "DLHybrid Assignment Order",
                                                 false, true);
-RegisterPass<NumberAssignments>
-    NumberRegistration("dlhybrid-number-assignments",
-                       "Number variables' assignments");
-RegisterPass<OrderAssignments>
-    OrderRegistration("dlhybrid-order-assignments",
-                      "Put variables' assignments back in order");
 
 } // namespace
 
-char &dlhybrid::NumberAssignmentsID = NumberAssignments::ID;
-char &dlhybrid::OrderAssignmentsID = OrderAssignments::ID;
+char &dlhybrid::NumberAssignmentsID = definePass<numberAssignments>(
+    "dlhybrid-number-assignments", "Number variables' assignments");
+char &dlhybrid::OrderAssignmentsID = definePass<orderAssignments>(
+    "dlhybrid-order-assignments", "Put variables' assignments back in order");

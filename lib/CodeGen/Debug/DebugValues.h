@@ -4,9 +4,9 @@
 
 #include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
+#include "dlhybrid/Support/MachinePass.h"
 
 #include "llvm/CodeGen/MachineFunction.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 
 namespace dlhybrid {
 

@@ -2,11 +2,11 @@
 // phis go there too. LLVM's branch folding removes those that stay empty.
 #include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
+#include "dlhybrid/Support/MachinePass.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/MachineDominators.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace dlhybrid;
@@ -42,48 +42,35 @@ BitVector findBlocksBeforeCalls(const MachineFunction &MF) {
   return Early;
 }
 
-struct EdgeSplitting : MachineFunctionPass {
-  static inline char ID = 0;
-  EdgeSplitting() : MachineFunctionPass(ID) {}
-
-  // A function that is left to LLVM must meet the analyses as it would have.
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
+bool splitEdges(MachineFunction &MF, Pass &Self) {
+  const Function &F = MF.getFunction();
+  if (!isServed(F) || F.hasOptNone() || F.hasOptSize())
+    return false;
+  SmallVector<std::pair<MachineBasicBlock *, MachineBasicBlock *>> Edges;
+  // Every block costs compile time. Few pay but those that may take a phi's
+  // copies, a prologue or a loop's spill code.
+  BitVector Early = findBlocksBeforeCalls(MF);
+  auto *Loops = Self.getAnalysisIfAvailable<MachineLoopInfoWrapperPass>();
+  for (MachineBasicBlock &From : MF) {
+    bool MayPay =
+        Early[From.getNumber()] || !Loops || Loops->getLI().getLoopFor(&From);
+    for (auto *Edge = From.succ_begin(); Edge != From.succ_end(); ++Edge)
+      if (isWorthSplitting(From, Edge) && (MayPay || !(*Edge)->phis().empty()))
+        Edges.emplace_back(&From, *Edge);
   }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    const Function &F = MF.getFunction();
-    if (!isServed(F) || F.hasOptNone() || F.hasOptSize())
-      return false;
-    SmallVector<std::pair<MachineBasicBlock *, MachineBasicBlock *>> Edges;
-    // Every block costs compile time. Few pay but those that may take a phi's
-    // copies, a prologue or a loop's spill code.
-    BitVector Early = findBlocksBeforeCalls(MF);
-    auto *Loops = getAnalysisIfAvailable<MachineLoopInfoWrapperPass>();
-    for (MachineBasicBlock &From : MF) {
-      bool MayPay =
-          Early[From.getNumber()] || !Loops || Loops->getLI().getLoopFor(&From);
-      for (auto *Edge = From.succ_begin(); Edge != From.succ_end(); ++Edge)
-        if (isWorthSplitting(From, Edge) &&
-            (MayPay || !(*Edge)->phis().empty()))
-          Edges.emplace_back(&From, *Edge);
-    }
-    unsigned Split = 0;
-    for (auto [From, To] : Edges)
-      Split += From->isSuccessor(To) && From->SplitCriticalEdge(To, *this);
-    NumEdgesSplit += Split;
-    // Of the analyses that live here, splitting updates only the loops.
-    if (auto *Tree = getAnalysisIfAvailable<MachineDominatorTreeWrapperPass>();
-        Tree && Split)
-      Tree->getDomTree().recalculate(MF);
-    return Split;
-  }
-};
-
-const RegisterPass<EdgeSplitting> Registration("dlhybrid-split-edges",
-                                               "Split unlikely critical edges");
+  unsigned Split = 0;
+  for (auto [From, To] : Edges)
+    Split += From->isSuccessor(To) && From->SplitCriticalEdge(To, Self);
+  NumEdgesSplit += Split;
+  // Of the analyses that live here, splitting updates only the loops.
+  if (auto *Tree =
+          Self.getAnalysisIfAvailable<MachineDominatorTreeWrapperPass>();
+      Tree && Split)
+    Tree->getDomTree().recalculate(MF);
+  return Split;
+}
 
 } // namespace
 
-char &dlhybrid::EdgeSplittingID = EdgeSplitting::ID;
+char &dlhybrid::EdgeSplittingID = definePass<splitEdges>(
+    "dlhybrid-split-edges", "Split unlikely critical edges");

@@ -14,10 +14,10 @@
 #include "Profiling.h"
 
 #include "dlhybrid/CodeGen/LLVMCompat.h"
+#include "dlhybrid/Support/MachinePass.h"
 #include "dlhybrid/Support/Text.h"
 
 #include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/Passes.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -45,41 +45,27 @@ struct Weight {
   }
 };
 
+using Frequencies = MachineBlockFrequencyInfoWrapperPass;
+
 /// Visits the instructions that will take time, with their block's weight.
-class CountingPass : public MachineFunctionPass {
-protected:
-  using MachineFunctionPass::MachineFunctionPass;
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    MachineFunctionPass::getAnalysisUsage(Usage);
-    Usage.addRequired<MachineBlockFrequencyInfoWrapperPass>();
-    Usage.setPreservesAll();
+std::optional<MachineFlow>
+visit(const MachineFunction &MF, Frequencies &Estimates,
+      function_ref<void(const MachineInstr &, Weight)> Count) {
+  const TargetInstrInfo *Info = MF.getSubtarget().getInstrInfo();
+  std::optional<MachineFlow> Counts = Profiled.countBlocks(MF);
+  for (const MachineBasicBlock &Block : MF) {
+    double Runs = Counts ? Counts->count(Counts->node(&Block)) : 0;
+    Weight Frequency{
+        Profiled.isGuessed(MF.getFunction())
+            ? Runs / GuessedCalls
+            : Estimates.getMBFI().getBlockFreqRelativeToEntryBlock(&Block),
+        Runs};
+    for (const MachineInstr &MI : Block.instrs())
+      if (!MI.isMetaInstruction() && !MI.isBundle() && !Info->isFrameInstr(MI))
+        Count(MI, Frequency);
   }
-
-  const MachineBlockFrequencyInfo &frequencies() const {
-    return getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI();
-  }
-
-  std::optional<MachineFlow>
-  visit(const MachineFunction &MF,
-        function_ref<void(const MachineInstr &, Weight)> Count) const {
-    const TargetInstrInfo *Info = MF.getSubtarget().getInstrInfo();
-    std::optional<MachineFlow> Counts = Profiled.countBlocks(MF);
-    for (const MachineBasicBlock &Block : MF) {
-      double Runs = Counts ? Counts->count(Counts->node(&Block)) : 0;
-      Weight Frequency{
-          Profiled.isGuessed(MF.getFunction())
-              ? Runs / GuessedCalls
-              : frequencies().getBlockFreqRelativeToEntryBlock(&Block),
-          Runs};
-      for (const MachineInstr &MI : Block.instrs())
-        if (!MI.isMetaInstruction() && !MI.isBundle() &&
-            !Info->isFrameInstr(MI))
-          Count(MI, Frequency);
-    }
-    return Counts;
-  }
-};
+  return Counts;
+}
 
 struct UnallocatedCode {
   unsigned Size = 0;
@@ -89,32 +75,22 @@ struct UnallocatedCode {
 /// A thread takes one function through the whole pipeline before the next.
 thread_local UnallocatedCode Unallocated;
 
-struct CountBeforeAllocation : CountingPass {
-  static inline char ID = 0;
-  CountBeforeAllocation() : CountingPass(ID) {}
+bool countBeforeAllocation(MachineFunction &MF, Frequencies &Estimates) {
+  visit(MF, Estimates, [](const MachineInstr &MI, Weight Frequency) {
+    if (MI.isCopyLike())
+      return;
+    ++Unallocated.Size;
+    Unallocated.Floor.add(Frequency);
+  });
+  Profiled.guess(MF.getFunction(), shareGuesses(MF, Estimates.getMBFI()));
+  return false;
+}
 
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    visit(MF, [](const MachineInstr &MI, Weight Frequency) {
-      if (MI.isCopyLike())
-        return;
-      ++Unallocated.Size;
-      Unallocated.Floor.add(Frequency);
-    });
-    Profiled.guess(MF.getFunction(), shareGuesses(MF, frequencies()));
-    return false;
-  }
-};
-
-struct NoteAccesses : CountingPass {
-  static inline char ID = 0;
-  NoteAccesses() : CountingPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (std::optional<MachineFlow> Counts = Profiled.countBlocks(MF))
-      Profiled.noteAccesses(MF, *Counts);
-    return false;
-  }
-};
+bool noteAccesses(MachineFunction &MF, Frequencies &) {
+  if (std::optional<MachineFlow> Counts = Profiled.countBlocks(MF))
+    Profiled.noteAccesses(MF, *Counts);
+  return false;
+}
 
 struct AllocatedCode {
   unsigned Spills = 0, Reloads = 0, Copies = 0, Saves = 0;
@@ -160,56 +136,52 @@ double countExecuted(const MachineFunction &MF, const MachineFlow &Counts) {
   return Executed;
 }
 
-struct PrintFinalCode : CountingPass {
-  static inline char ID = 0;
-  PrintFinalCode() : CountingPass(ID) {}
+bool printFinalCode(MachineFunction &MF, Frequencies &Estimates) {
+  AllocatedCode Allocated;
+  auto Counts =
+      visit(MF, Estimates, [&](const MachineInstr &MI, Weight Frequency) {
+        Allocated.add(overheadOf(MI), Frequency);
+      });
+  const Function &F = MF.getFunction();
+  StringRef Name = MF.getName();
+  Name.consume_front("\1"); // Marks a name given by an asm label.
+  json::Object Line{{"name", validText(Name)},
+                    {"size", Unallocated.Size},
+                    {"floor", Unallocated.Floor.Estimated},
+                    {"overhead", Allocated.Price.Estimated},
+                    {"spills", Allocated.Spills},
+                    {"reloads", Allocated.Reloads},
+                    {"copies", Allocated.Copies},
+                    {"saves", Allocated.Saves},
+                    {"seconds", std::exchange(Flow::SolvingSeconds, 0)}};
+  if (Counts && !Profiled.isGuessed(F))
+    Line["counted"] = json::Object{{"floor", Unallocated.Floor.Counted},
+                                   {"overhead", Allocated.Price.Counted},
+                                   {"instructions", countExecuted(MF, *Counts)},
+                                   {"calls", Profiled.calls(F)},
+                                   {"local", F.hasLocalLinkage()},
+                                   {"shared", F.isWeakForLinker()}};
+  outs() << json::Value(std::move(Line)) << '\n';
+  outs().flush();
+  Unallocated = {};
+  return false;
+}
 
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    AllocatedCode Allocated;
-    auto Counts = visit(MF, [&](const MachineInstr &MI, Weight Frequency) {
-      Allocated.add(overheadOf(MI), Frequency);
-    });
-    const Function &F = MF.getFunction();
-    StringRef Name = MF.getName();
-    Name.consume_front("\1"); // Marks a name given by an asm label.
-    json::Object Line{{"name", validText(Name)},
-                      {"size", Unallocated.Size},
-                      {"floor", Unallocated.Floor.Estimated},
-                      {"overhead", Allocated.Price.Estimated},
-                      {"spills", Allocated.Spills},
-                      {"reloads", Allocated.Reloads},
-                      {"copies", Allocated.Copies},
-                      {"saves", Allocated.Saves},
-                      {"seconds", std::exchange(Flow::SolvingSeconds, 0)}};
-    if (Counts && !Profiled.isGuessed(F))
-      Line["counted"] =
-          json::Object{{"floor", Unallocated.Floor.Counted},
-                       {"overhead", Allocated.Price.Counted},
-                       {"instructions", countExecuted(MF, *Counts)},
-                       {"calls", Profiled.calls(F)},
-                       {"local", F.hasLocalLinkage()},
-                       {"shared", F.isWeakForLinker()}};
-    outs() << json::Value(std::move(Line)) << '\n';
-    outs().flush();
-    Unallocated = {};
-    return false;
-  }
-};
+char &BeforeID = definePass<countBeforeAllocation>(
+    "dlhybrid-probe-before", "Count code before allocation");
+char &AccessesID = definePass<noteAccesses>(
+    "dlhybrid-probe-after", "Note the counts of memory accesses");
+char &FinalID = definePass<printFinalCode>(
+    "dlhybrid-probe-final", "Count the final code, and print all counts");
 
 void insertCounters(TargetMachine &, PassManagerBase &Passes,
                     TargetPassConfig *Config) {
   Passes.add(createCountPreparation(Profiled));
-  Config->insertPass(&MachineSchedulerID, &CountBeforeAllocation::ID);
-  Config->insertPass(&PrologEpilogCodeInserterID, &NoteAccesses::ID);
-  Config->insertPass(&StackMapLivenessID, &PrintFinalCode::ID);
+  Config->insertPass(&MachineSchedulerID, &BeforeID);
+  Config->insertPass(&PrologEpilogCodeInserterID, &AccessesID);
+  Config->insertPass(&StackMapLivenessID, &FinalID);
 }
 
-RegisterPass<CountBeforeAllocation> First("dlhybrid-probe-before",
-                                          "Count code before allocation");
-RegisterPass<NoteAccesses> Second("dlhybrid-probe-after",
-                                  "Note the counts of memory accesses");
-RegisterPass<PrintFinalCode>
-    Third("dlhybrid-probe-final", "Count the final code, and print all counts");
 RegisterTargetPassConfigCallback Insertion(insertCounters);
 
 } // namespace
