@@ -31,7 +31,7 @@ static KernelFunction *functionOf([[maybe_unused]] KernelPath Path) {
 
 namespace {
 
-class Kernel {
+class Kernel final : public Scorer, public BranchScorer {
 public:
   Kernel(NetworkShape Shape, const void *Weights, KernelPath Path,
          unsigned CandidateStride)
@@ -48,50 +48,29 @@ public:
                           Shape.offsetOf(static_cast<Parameter>(I));
   }
 
-  void reset() {
+  void reset() override {
     std::fill_n(State.Inputs + State.NodeInputs, State.Width, 0);
     std::fill_n(State.Cells, State.Width, 0);
   }
 
+  void score(const Step &Input, Scores &Output) override {
+    step(Input.Node.data(), &Input.Candidates, Input.CandidateCount,
+         Output.data());
+  }
+  void score(const BranchFeatures &Branch, const EdgeFeatures *Edges,
+             unsigned EdgeCount, float *Scores) override {
+    step(Branch.data(), Edges, EdgeCount, Scores);
+  }
+
+private:
   void step(const float *Node, const void *Candidates, unsigned Count,
             float *Scores) {
     std::copy_n(Node, State.NodeInputs, State.Inputs);
     Function(State, static_cast<const float *>(Candidates), Count, Scores);
   }
 
-private:
   KernelFunction *Function;
   KernelState State{};
-};
-
-class KernelScorer final : public Scorer {
-public:
-  KernelScorer(NetworkShape Shape, const void *Weights, KernelPath Path)
-      : Net(Shape, Weights, Path, CandidateFeatureCount) {}
-
-  void reset() override { Net.reset(); }
-  void score(const Step &Input, Scores &Output) override {
-    Net.step(Input.Node.data(), &Input.Candidates, Input.CandidateCount,
-             Output.data());
-  }
-
-private:
-  Kernel Net;
-};
-
-class KernelBranchScorer final : public BranchScorer {
-public:
-  KernelBranchScorer(NetworkShape Shape, const void *Weights, KernelPath Path)
-      : Net(Shape, Weights, Path, BranchSchema.CandidateFeatureCount) {}
-
-  void reset() override { Net.reset(); }
-  void score(const BranchFeatures &Branch, const EdgeFeatures *Edges,
-             unsigned EdgeCount, float *Scores) override {
-    Net.step(Branch.data(), Edges, EdgeCount, Scores);
-  }
-
-private:
-  Kernel Net;
 };
 
 } // namespace
@@ -116,11 +95,12 @@ std::vector<KernelPath> dlhybrid::availableKernelPaths() {
 std::unique_ptr<Scorer> dlhybrid::createKernelScorer(NetworkShape Shape,
                                                      const void *Weights,
                                                      KernelPath Path) {
-  return std::make_unique<KernelScorer>(Shape, Weights, Path);
+  return std::make_unique<Kernel>(Shape, Weights, Path, CandidateFeatureCount);
 }
 
 std::unique_ptr<BranchScorer>
 dlhybrid::createKernelBranchScorer(NetworkShape Shape, const void *Weights,
                                    KernelPath Path) {
-  return std::make_unique<KernelBranchScorer>(Shape, Weights, Path);
+  return std::make_unique<Kernel>(Shape, Weights, Path,
+                                  BranchSchema.CandidateFeatureCount);
 }

@@ -1,5 +1,6 @@
 #include "Names.h"
 
+#include "dlhybrid/Allocator/TextForm.h"
 #include "dlhybrid/Replay/Drawing.h"
 #include "dlhybrid/Support/Text.h"
 
@@ -35,22 +36,6 @@ constexpr StringLiteral Legend =
 unsigned xOf(Point At) { return Left + At * PointWidth; }
 unsigned middleOf(unsigned Row) {
   return Top + Row * RowHeight + RowHeight / 2;
-}
-
-std::vector<Stay> joinAdjacent(std::vector<Stay> Stays) {
-  llvm::sort(Stays, [](const Stay &A, const Stay &B) {
-    return std::pair(A.Value, A.Points.Begin) <
-           std::pair(B.Value, B.Points.Begin);
-  });
-  std::vector<Stay> Joined;
-  for (const Stay &Each : Stays)
-    if (!Joined.empty() && Joined.back().Value == Each.Value &&
-        Joined.back().Where == Each.Where &&
-        Joined.back().Points.End == Each.Points.Begin)
-      Joined.back().Points.End = Each.Points.End;
-    else
-      Joined.push_back(Each);
-  return Joined;
 }
 
 class RangeChart {
@@ -163,7 +148,7 @@ void RangeChart::draw() {
              middleOf(Index) + 3, Each.Name);
   drawBlocks();
   drawObstacles();
-  for (const Stay &Each : joinAdjacent(Result.Stays))
+  for (const Stay &Each : tidyStays(Result.Stays))
     drawStay(Each);
   for (const Move &Step : Result.Moves)
     drawLine("move", xOf(readPoint(Step.Before)),

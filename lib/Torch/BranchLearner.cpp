@@ -1,4 +1,4 @@
-#include "dlhybrid/Torch/BranchLearner.h"
+#include "dlhybrid/Torch/Learner.h"
 
 #include "Trainable.h"
 #include "dlhybrid/Support/Progress.h"

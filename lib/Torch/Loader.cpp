@@ -17,9 +17,9 @@ createModel(const torch::jit::Module &Module, StringRef Path) {
                                  "has no string attribute ") +
                                KindAttribute);
   if (*Kind == ScorerKind)
-    return createScorerModel(Module, Path);
+    return createScorerModel(Module, Path, ModelRole::Colors);
   if (*Kind == FrequencyKind)
-    return createFrequencyModel(Module, Path);
+    return createScorerModel(Module, Path, ModelRole::Frequencies);
   if (*Kind == ColorerKind)
     return createColorerModel(Module, Path);
   return fileError(Path, "unknown kind of model '" + *Kind + "'");

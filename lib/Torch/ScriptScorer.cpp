@@ -1,6 +1,7 @@
 // Scorers in TorchScript: running anyone's, and storing ours.
 #include "ScriptScorer.h"
 
+#include "dlhybrid/Model/TorchEntry.h"
 #include "dlhybrid/Model/WeightsFile.h"
 #include "dlhybrid/Support/Fatal.h"
 #include "dlhybrid/Torch/TorchScript.h"
@@ -63,14 +64,22 @@ static NetworkShape inputsOf(const torch::jit::Module &Module) {
 namespace {
 
 /// Runs a module of the scorers' interface, one node at a time.
-class ScriptRunner {
+class ScriptRunner final : public Scorer, public BranchScorer {
 public:
   ScriptRunner(const torch::jit::Module &Module, StringRef Path,
                unsigned CandidateStride)
       : Module(Module), Path(Path), Inputs(inputsOf(Module)),
         CandidateStride(CandidateStride) {}
 
-  void reset() { State.reset(); }
+  void reset() override { State.reset(); }
+  void score(const Step &Input, Scores &Output) override {
+    step(Input.Node.data(), &Input.Candidates, Input.CandidateCount,
+         Output.data());
+  }
+  void score(const BranchFeatures &Branch, const EdgeFeatures *Edges,
+             unsigned EdgeCount, float *Scores) override {
+    step(Branch.data(), Edges, EdgeCount, Scores);
+  }
 
   Error tryStep(const float *Node, const void *Candidates, unsigned Count,
                 float *Output) {
@@ -117,43 +126,14 @@ private:
   }
 };
 
-class ScriptScorer final : public Scorer {
-public:
-  ScriptScorer(const torch::jit::Module &Module, StringRef Path)
-      : Script(Module, Path, CandidateFeatureCount) {}
-
-  void reset() override { Script.reset(); }
-  void score(const Step &Input, Scores &Output) override {
-    Script.step(Input.Node.data(), &Input.Candidates, Input.CandidateCount,
-                Output.data());
-  }
-
-private:
-  ScriptRunner Script;
-};
-
-class ScriptBranchScorer final : public BranchScorer {
-public:
-  ScriptBranchScorer(const torch::jit::Module &Module, StringRef Path)
-      : Script(Module, Path, BranchSchema.CandidateFeatureCount) {}
-
-  void reset() override { Script.reset(); }
-  void score(const BranchFeatures &Branch, const EdgeFeatures *Edges,
-             unsigned EdgeCount, float *Scores) override {
-    Script.step(Branch.data(), Edges, EdgeCount, Scores);
-  }
-
-private:
-  ScriptRunner Script;
-};
-
 class FrequencyModel final : public Model {
 public:
   FrequencyModel(const torch::jit::Module &Module, StringRef Path)
       : Module(Module), Path(Path) {}
 
   std::unique_ptr<BranchScorer> createBranchScorer() const override {
-    return std::make_unique<ScriptBranchScorer>(Module, Path);
+    return std::make_unique<ScriptRunner>(Module, Path,
+                                          BranchSchema.CandidateFeatureCount);
   }
 
 private:
@@ -168,10 +148,12 @@ public:
       : Module(Module), Guide(std::move(Guide)), Path(Path) {}
 
   std::unique_ptr<Scorer> createScorer() const override {
-    return std::make_unique<ScriptScorer>(Module, Path);
+    return std::make_unique<ScriptRunner>(Module, Path, CandidateFeatureCount);
   }
   std::unique_ptr<Scorer> createGuide() const override {
-    return Guide ? std::make_unique<ScriptScorer>(*Guide, Path) : nullptr;
+    return Guide ? std::make_unique<ScriptRunner>(*Guide, Path,
+                                                  CandidateFeatureCount)
+                 : nullptr;
   }
 
 private:
@@ -210,27 +192,23 @@ static Error checkInterface(const torch::jit::Module &Module, StringRef Label,
   return Error::success();
 }
 
-static Error checkModel(const torch::jit::Module &Module, StringRef Path) {
-  if (Error Failure = checkInterface(Module, Path, ColorSchema))
+static Error checkModel(const torch::jit::Module &Module, StringRef Path,
+                        ModelRole Role) {
+  if (Error Failure = checkInterface(Module, Path, schemaOf(Role)))
     return Failure;
-  if (auto Guide = guideOf(Module))
+  if (auto Guide = guideOf(Module); Guide && Role == ModelRole::Colors)
     return checkInterface(*Guide, (Path + ": guide").str(), GuideSchema);
   return Error::success();
 }
 
 Expected<std::unique_ptr<Model>>
-dlhybrid::createScorerModel(const torch::jit::Module &Module, StringRef Path) {
-  if (Error Failure = checkModel(Module, Path))
+dlhybrid::createScorerModel(const torch::jit::Module &Module, StringRef Path,
+                            ModelRole Role) {
+  if (Error Failure = checkModel(Module, Path, Role))
     return Failure;
+  if (Role == ModelRole::Frequencies)
+    return std::make_unique<FrequencyModel>(Module, Path);
   return std::make_unique<ScorerModel>(Module, guideOf(Module), Path);
-}
-
-Expected<std::unique_ptr<Model>>
-dlhybrid::createFrequencyModel(const torch::jit::Module &Module,
-                               StringRef Path) {
-  if (Error Failure = checkInterface(Module, Path, BranchSchema))
-    return Failure;
-  return std::make_unique<FrequencyModel>(Module, Path);
 }
 
 static void defineNetwork(torch::jit::Module &Module, const Network &Net) {
@@ -248,10 +226,14 @@ static void defineNetwork(torch::jit::Module &Module, const Network &Net) {
   Module.define(NetworkSource);
 }
 
-Error dlhybrid::writeTorchScript(const Network &Net, StringRef Path) {
+Error dlhybrid::writeTorchScript(const Network &Net, StringRef Path,
+                                 ModelRole Role) {
   return catchTorchErrors(Path, [&] {
-    torch::jit::Module Module("DLHybridScorer");
-    declareKind(Module, ScorerKind, ColorSchema.Version);
+    bool IsColors = Role == ModelRole::Colors;
+    torch::jit::Module Module(IsColors ? "DLHybridScorer"
+                                       : "DLHybridFrequencies");
+    declareKind(Module, IsColors ? ScorerKind : FrequencyKind,
+                schemaOf(Role).Version);
     defineNetwork(Module, Net);
     if (Net.Guide) {
       torch::jit::Module Guide("DLHybridGuide");
@@ -259,15 +241,6 @@ Error dlhybrid::writeTorchScript(const Network &Net, StringRef Path) {
       defineNetwork(Guide, *Net.Guide);
       Module.register_module(GuideName, Guide);
     }
-    return saveScript(Module, Path);
-  });
-}
-
-Error dlhybrid::writeFrequencyScript(const Network &Net, StringRef Path) {
-  return catchTorchErrors(Path, [&] {
-    torch::jit::Module Module("DLHybridFrequencies");
-    declareKind(Module, FrequencyKind, BranchSchema.Version);
-    defineNetwork(Module, Net);
     return saveScript(Module, Path);
   });
 }
@@ -301,9 +274,9 @@ static std::optional<Network> networkOf(const torch::jit::Module &Module) {
   return Net;
 }
 
-static Expected<Network>
-parseNetwork(StringRef Path, StringRef Bytes,
-             llvm::function_ref<Error(const torch::jit::Module &)> Check) {
+Expected<Network> dlhybrid::parseTorchScriptNetwork(StringRef Path,
+                                                    StringRef Bytes,
+                                                    ModelRole Role) {
   Expected<torch::jit::Module> Module = loadScript(Path, Bytes);
   if (!Module)
     return Module.takeError();
@@ -311,22 +284,20 @@ parseNetwork(StringRef Path, StringRef Bytes,
     std::optional<Network> Net = networkOf(*Module);
     if (!Net)
       return fileError(Path, "not the network that dlhybrid-train trains");
-    if (Error Failure = Check(*Module))
+    if (Error Failure = checkModel(*Module, Path, Role))
       return Failure;
     return std::move(*Net);
   });
 }
 
-Expected<Network> dlhybrid::parseTorchScriptNetwork(StringRef Path,
-                                                    StringRef Bytes) {
-  return parseNetwork(Path, Bytes, [&](const torch::jit::Module &Module) {
-    return checkModel(Module, Path);
-  });
-}
-
-Expected<Network> dlhybrid::parseFrequencyScript(StringRef Path,
-                                                 StringRef Bytes) {
-  return parseNetwork(Path, Bytes, [&](const torch::jit::Module &Module) {
-    return checkInterface(Module, Path, BranchSchema);
-  });
+Expected<Network> dlhybrid::readNetwork(StringRef Path, ModelRole Role) {
+  if (Path.empty())
+    return builtinNetwork(Role);
+  auto File = readFile(Path);
+  if (!File)
+    return File.takeError();
+  StringRef Bytes = (*File)->getBuffer();
+  return looksLikeTorchScript(Bytes)
+             ? parseTorchScriptNetwork(Path, Bytes, Role)
+             : parseWeights(Path, Bytes, schemaOf(Role));
 }

@@ -11,9 +11,8 @@ constexpr llvm::StringLiteral ScorerKind = "scorer",
 
 /// Checks that Module has the scorer interface, by running it.
 llvm::Expected<std::unique_ptr<Model>>
-createScorerModel(const torch::jit::Module &Module, llvm::StringRef Path);
-llvm::Expected<std::unique_ptr<Model>>
-createFrequencyModel(const torch::jit::Module &Module, llvm::StringRef Path);
+createScorerModel(const torch::jit::Module &Module, llvm::StringRef Path,
+                  ModelRole Role);
 
 } // namespace dlhybrid
 

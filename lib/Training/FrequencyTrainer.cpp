@@ -1,11 +1,11 @@
-#include "dlhybrid/Training/FrequencyTrainer.h"
 #include "ProfiledProgram.h"
+#include "dlhybrid/Training/Trainer.h"
 
 #include "dlhybrid/Frequency/Frequencies.h"
 #include "dlhybrid/Model/Kernel.h"
 #include "dlhybrid/Model/WeightsFile.h"
 #include "dlhybrid/Support/Files.h"
-#include "dlhybrid/Torch/BranchLearner.h"
+#include "dlhybrid/Torch/Learner.h"
 #include "dlhybrid/Torch/TorchScript.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -74,7 +74,7 @@ void addProgram(Lessons Program, Lessons &All) {
   }
 }
 
-Expected<Course> readCourse(const FrequencyTrainingOptions &Options) {
+Expected<Course> readCourse(const TrainingOptions &Options) {
   constexpr unsigned HeldOutOneIn = 5;
   Course Result;
   for (const std::string &Program : Options.Programs) {
@@ -153,48 +153,37 @@ void judge(const Network &Before, const Network &After, const Course &Material,
               : "The new model is no better than the one before: keep that.\n");
 }
 
-Expected<Network> readStart(const FrequencyTrainingOptions &Options) {
-  if (Options.Start.empty())
-    return builtinNetwork(ModelRole::Frequencies);
-  auto File = readFile(Options.Start);
-  if (!File)
-    return File.takeError();
-  StringRef Bytes = (*File)->getBuffer();
-  return looksLikeWeights(Bytes)
-             ? parseWeights(Options.Start, Bytes, BranchSchema)
-             : parseFrequencyScript(Options.Start, Bytes);
-}
-
 } // namespace
 
-Error dlhybrid::trainFrequencyModel(const FrequencyTrainingOptions &Options,
+Error dlhybrid::trainFrequencyModel(const TrainingOptions &Options,
                                     raw_ostream &Report) {
   SmallString<128> Exported(Options.Output);
   sys::path::replace_extension(Exported, "weights");
   if (Exported == Options.Output)
     return fileError(Options.Output,
                      "the exported weights take this name; end it in .pt");
-  Expected<Network> Before = readStart(Options);
+  Expected<Network> Before = readNetwork(Options.Start, ModelRole::Frequencies);
   if (!Before)
     return Before.takeError();
   Expected<Course> Material = readCourse(Options);
   if (!Material)
     return Material.takeError();
 
-  NetworkShape Shape{Options.Width, Options.HeadWidth,
+  NetworkShape Shape{Options.Width.value_or(16), Options.HeadWidth.value_or(64),
                      BranchSchema.NodeFeatureCount,
                      BranchSchema.CandidateFeatureCount};
   LearningOptions Learning;
   // A trained network is only nudged, so that it keeps what other programs
   // taught.
-  Learning.Passes = Options.Passes.value_or(Options.FromScratch ? 6 : 8);
+  Learning.Passes = Options.Epochs.value_or(Options.FromScratch ? 6 : 8);
   Learning.Rate = Options.FromScratch ? 6e-3F : 1e-3F;
   Learning.Recurrent = Options.Recurrent;
   Learning.Seed = Options.Seed;
   Network After = learnBranches(
       Options.FromScratch ? randomNetwork(Shape, Options.Seed) : *Before,
       Material->Training, Learning);
-  if (Error Failure = writeFrequencyScript(After, Options.Output))
+  if (Error Failure =
+          writeTorchScript(After, Options.Output, ModelRole::Frequencies))
     return Failure;
   if (Error Failure =
           writeFile(Exported, serializeWeights(After, BranchSchema)))

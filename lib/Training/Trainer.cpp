@@ -17,7 +17,6 @@
 #include "Overhead.h"
 #include "Verdict.h"
 #include "dlhybrid/Allocator/Allocator.h"
-#include "dlhybrid/Model/TorchEntry.h"
 #include "dlhybrid/Model/WeightsFile.h"
 #include "dlhybrid/Support/Files.h"
 #include "dlhybrid/Torch/Learner.h"
@@ -48,17 +47,11 @@ constexpr NetworkShape GuideShape{16, 64, GuideSchema.NodeFeatureCount,
 constexpr unsigned GuideNodesPerNode = 3;
 
 static Expected<Network> startingNetwork(const TrainingOptions &Options) {
-  if (Options.FromScratch)
-    return randomNetwork(Options.Shape, Options.Seed);
-  if (Options.Start.empty())
-    return builtinNetwork();
-  auto File = readFile(Options.Start);
-  if (!File)
-    return File.takeError();
-  StringRef Bytes = (*File)->getBuffer();
-  return looksLikeTorchScript(Bytes)
-             ? parseTorchScriptNetwork(Options.Start, Bytes)
-             : parseWeights(Options.Start, Bytes);
+  if (!Options.FromScratch)
+    return readNetwork(Options.Start, ModelRole::Colors);
+  return randomNetwork(
+      {Options.Width.value_or(32), Options.HeadWidth.value_or(32)},
+      Options.Seed);
 }
 
 /// Leaves the number of rounds out, so that a run can resume with more.
@@ -129,7 +122,8 @@ Error Trainer::run(const Network &Start) {
   State.Recipe = recipeOf(Options, Split, Start);
   if (Error Failure = sys::fs::exists(CheckpointPath) ? resume() : begin(Start))
     return Failure;
-  while (State.RoundsDone < Options.Rounds) {
+  unsigned Rounds = Options.Epochs.value_or(8);
+  while (State.RoundsDone < Rounds) {
     ++State.RoundsDone;
     if (Error Failure = exploreDumps())
       return Failure;
@@ -138,7 +132,7 @@ Error Trainer::run(const Network &Start) {
     if (Error Failure = trainGuide())
       return Failure;
     if (Error Failure = finishRound("round " + Twine(State.RoundsDone) + "/" +
-                                    Twine(Options.Rounds)))
+                                    Twine(Rounds)))
       return Failure;
   }
   if (Error Failure = writeModel())

@@ -62,13 +62,8 @@ static Expected<std::unique_ptr<Model>> loadPaperModel(StringRef Path) {
   return Loaded;
 }
 
-static bool drawsIn(StringRef Extension) {
-  return sys::path::extension(DrawingPath).equals_insensitive(Extension);
-}
-
 static Error checkOptions() {
-  if (!DrawingPath.empty() && !drawsIn(".svg") && !drawsIn(".dot") &&
-      !drawsIn(".gv"))
+  if (!DrawingPath.empty() && !isDrawingName(DrawingPath))
     return fileError(DrawingPath, "a drawing's name must end in .dot or .svg");
   if (!ModelPath.empty() && Predictor != PredictorKind::Lstm)
     return createStringError("--model applies only to --predictor=lstm");
@@ -141,13 +136,9 @@ private:
     if (++Drawings > 1)
       Path.insert(Path.size() - Extension.size(),
                   "-" + std::to_string(Drawings));
-    std::string Dot = drawCorrection(G, sys::path::filename(Name),
-                                     Stages.Predicted, Stages.Corrected);
-    if (!drawsIn(".svg"))
-      return writeFile(Path, Dot);
-    Expected<std::string> Svg = convertDotToSvg(Dot);
-    return Svg ? writeFile(Path, *Svg)
-               : fileError(Path, toString(Svg.takeError()));
+    return writeDrawing(Path,
+                        drawCorrection(G, sys::path::filename(Name),
+                                       Stages.Predicted, Stages.Corrected));
   }
 
   std::string ModelFile;

@@ -5,11 +5,8 @@
 #include "dlhybrid/Replay/Drawing.h"
 #include "dlhybrid/Replay/Report.h"
 #include "dlhybrid/Support/Files.h"
+#include "dlhybrid/Support/FunctionPatterns.h"
 #include "dlhybrid/Support/Tool.h"
-
-#include "llvm/Demangle/Demangle.h"
-#include "llvm/Support/GlobPattern.h"
-#include "llvm/Support/Path.h"
 
 #include <ctime>
 
@@ -59,10 +56,6 @@ cl::opt<std::string>
                cl::desc("Draw one function's live ranges over the registers, "
                         "as NAME.svg"));
 
-bool hasExtension(StringRef Path, StringRef Extension) {
-  return sys::path::extension(Path).equals_insensitive(Extension);
-}
-
 Error checkOptions() {
   if (Inputs.empty())
     return createStringError(
@@ -74,11 +67,10 @@ Error checkOptions() {
     return createStringError("--model applies only to --predictor=lstm");
   if (PrintText && (Json || TotalOnly))
     return createStringError("--print cannot go with --json or --total");
-  if (GraphPath.getNumOccurrences() && !hasExtension(GraphPath, ".svg") &&
-      !hasExtension(GraphPath, ".dot") && !hasExtension(GraphPath, ".gv"))
+  if (GraphPath.getNumOccurrences() && !isDrawingName(GraphPath))
     return createStringError("--draw-graph=" + GraphPath +
                              ": the name must end in .dot or .svg");
-  if (RangesPath.getNumOccurrences() && !hasExtension(RangesPath, ".svg"))
+  if (RangesPath.getNumOccurrences() && !isSvgName(RangesPath))
     return createStringError("--draw-ranges=" + RangesPath +
                              ": the name must end in .svg");
   return Error::success();
@@ -86,15 +78,13 @@ Error checkOptions() {
 
 Error writeGraph(const Problem &Task, const Plan &Result) {
   Expected<std::string> Picture = drawInterferenceGraph(Task, Result);
-  if (Picture && hasExtension(GraphPath, ".svg"))
-    Picture = convertDotToSvg(*Picture);
-  return Picture ? writeFile(GraphPath, *Picture)
+  return Picture ? writeDrawing(GraphPath, *Picture)
                  : fileError(GraphPath, toString(Picture.takeError()));
 }
 
 class Replayer {
 public:
-  Replayer(const Model *Chosen, GlobPattern Names)
+  Replayer(const Model *Chosen, FunctionPatterns Names)
       : Engine(Chosen), Names(std::move(Names)) {}
 
   /// A file that fails is reported, and the rest go on.
@@ -117,15 +107,9 @@ public:
 private:
   void note(Error Outcome) { Status |= reportOutcome(std::move(Outcome)); }
 
-  bool isWanted(StringRef Name) const {
-    std::string Plain = demangle(Name);
-    return Name == FunctionGlob || Plain == FunctionGlob || Names.match(Name) ||
-           Names.match(Plain) || Names.match(StringRef(Plain).split('(').first);
-  }
-
   Error replay(StringRef File) {
     Expected<Problem> Task = readProblem(File);
-    if (!Task || !isWanted(Task->Name))
+    if (!Task || !Names.matches(Task->Name))
       return Task.takeError();
     // A report of a crash needs the problem most.
     if (PrintText)
@@ -166,7 +150,7 @@ private:
   }
 
   Solver Engine;
-  GlobPattern Names;
+  FunctionPatterns Names;
   ReplayReport Report{outs(), {Json, TotalOnly}};
   Problem LastTask;
   Plan LastPlan;
@@ -183,10 +167,9 @@ int main(int Argc, char **Argv) {
                    &Category);
   if (Error Misuse = checkOptions())
     return reportOutcome(std::move(Misuse));
-  Expected<GlobPattern> Names = GlobPattern::create(FunctionGlob);
+  auto Names = FunctionPatterns::create("--function", FunctionGlob.getValue());
   if (!Names)
-    return reportOutcome(createStringError("--function=" + FunctionGlob + ": " +
-                                           toString(Names.takeError())));
+    return reportOutcome(Names.takeError());
   std::unique_ptr<Model> Loaded;
   if (ModelPath.getNumOccurrences())
     if (Error Failure = loadModel(ModelPath).moveInto(Loaded))

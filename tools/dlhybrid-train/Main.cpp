@@ -1,6 +1,6 @@
 #include "Paper.h"
+#include "dlhybrid/Model/Network.h"
 #include "dlhybrid/Support/Tool.h"
-#include "dlhybrid/Training/FrequencyTrainer.h"
 #include "dlhybrid/Training/Trainer.h"
 
 #include "llvm/Support/Parallel.h"
@@ -45,11 +45,11 @@ static cl::opt<Teacher> FirstTeacher(
                           "The hand-written rule (default)"),
                clEnumValN(Teacher::None, "none", "Nothing")));
 static cl::opt<unsigned>
-    LSTMWidth("lstm-width", cl::init(Defaults.Shape.Width),
+    LSTMWidth("lstm-width",
               cl::desc("LSTM units, with --from-scratch (default 32)"),
               cl::cat(Allocator));
 static cl::opt<unsigned>
-    HeadWidth("head-width", cl::init(Defaults.Shape.HeadWidth),
+    HeadWidth("head-width",
               cl::desc("Units per candidate, with --from-scratch (default 32)"),
               cl::cat(Allocator));
 static cl::opt<bool> NoRecurrence(
@@ -84,17 +84,27 @@ static Error checkOptions() {
     if (Each->getNumOccurrences() && !FromScratch)
       return createStringError("--" + Each->ArgStr + " needs --from-scratch");
   for (const cl::opt<unsigned> *Each : {&LSTMWidth, &HeadWidth})
-    if (!NetworkShape::isValidWidth(*Each))
+    if (Each->getNumOccurrences() && !NetworkShape::isValidWidth(*Each))
       return createStringError("--" + Each->ArgStr +
                                " must be a multiple of 16, from 16 to 256");
   if (FromScratch && !Start.empty())
     return createStringError("--start and --from-scratch exclude each other");
   if (NodesPerRound == 0)
     return createStringError("--nodes-per-round must be positive");
+  for (const cl::Option *Each :
+       std::array<cl::Option *, 3>{&FirstTeacher, &NoGuide, &NodesPerRound})
+    if (Each->getNumOccurrences() && Frequencies)
+      return createStringError("--" + Each->ArgStr +
+                               " does not apply to the frequency model");
   return Error::success();
 }
 
-static Error runAllocatorTraining() {
+static std::optional<unsigned> ifGiven(const cl::opt<unsigned> &Option) {
+  return Option.getNumOccurrences() ? std::optional(Option.getValue())
+                                    : std::nullopt;
+}
+
+static Error trainPluginModel() {
   if (Error Failure = checkOptions())
     return Failure;
   TrainingOptions Options;
@@ -103,42 +113,18 @@ static Error runAllocatorTraining() {
   Options.Output = Output;
   Options.Start = Start;
   Options.FromScratch = FromScratch;
-  Options.Shape = {LSTMWidth, HeadWidth};
+  Options.Width = ifGiven(LSTMWidth);
+  Options.HeadWidth = ifGiven(HeadWidth);
+  Options.Epochs = ifGiven(Epochs);
+  Options.Recurrent = !NoRecurrence;
+  Options.Seed = Seed;
   Options.FirstTeacher = FirstTeacher;
-  Options.Recurrent = !NoRecurrence;
   Options.WithGuide = !NoGuide;
-  if (Epochs.getNumOccurrences())
-    Options.Rounds = Epochs;
   Options.NodesPerRound = NodesPerRound;
-  Options.Seed = Seed;
-  parallel::strategy = hardware_concurrency(Threads);
-  return trainAllocatorModel(Options, outs());
-}
-
-static Error runFrequencyTraining() {
-  if (Error Failure = checkOptions())
-    return Failure;
-  for (const cl::Option *Each :
-       std::array<cl::Option *, 3>{&FirstTeacher, &NoGuide, &NodesPerRound})
-    if (Each->getNumOccurrences())
-      return createStringError("--" + Each->ArgStr +
-                               " does not apply to the frequency model");
-  FrequencyTrainingOptions Options;
-  Options.Programs = Inputs;
-  Options.Validation = Validation;
   Options.Profile = Profile;
-  Options.Output = Output;
-  Options.Start = Start;
-  Options.FromScratch = FromScratch;
-  if (LSTMWidth.getNumOccurrences())
-    Options.Width = LSTMWidth;
-  if (HeadWidth.getNumOccurrences())
-    Options.HeadWidth = HeadWidth;
-  Options.Recurrent = !NoRecurrence;
-  if (Epochs.getNumOccurrences())
-    Options.Passes = Epochs;
-  Options.Seed = Seed;
-  return trainFrequencyModel(Options, outs());
+  parallel::strategy = hardware_concurrency(Threads);
+  return Frequencies ? trainFrequencyModel(Options, outs())
+                     : trainAllocatorModel(Options, outs());
 }
 
 static Error refuseAllocatorOptions() {
@@ -155,16 +141,11 @@ int main(int Argc, char **Argv) {
                    "wrote,\nthe frequency model on profiled bitcode,\nor the "
                    "paper's on data sets from dlhybrid-gen.\n",
                    {&Category, &Allocator, &Frequency, &PaperCategory});
-  if (Frequencies)
-    return reportOutcome(runFrequencyTraining());
-  if (Profile.getNumOccurrences())
+  if (Profile.getNumOccurrences() && !Frequencies)
     return reportOutcome(createStringError("--profile needs --frequencies"));
-  if (!wantsPaperModel(Inputs))
-    return reportOutcome(runAllocatorTraining());
+  if (Frequencies || !wantsPaperModel(Inputs))
+    return reportOutcome(trainPluginModel());
   if (Error Misuse = refuseAllocatorOptions())
     return reportOutcome(std::move(Misuse));
-  std::optional<unsigned> GivenEpochs;
-  if (Epochs.getNumOccurrences())
-    GivenEpochs = Epochs;
-  return reportOutcome(runPaperTraining(Inputs, Output, Seed, GivenEpochs));
+  return reportOutcome(runPaperTraining(Inputs, Output, Seed, ifGiven(Epochs)));
 }

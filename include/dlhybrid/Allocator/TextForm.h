@@ -14,6 +14,9 @@ namespace dlhybrid {
 std::string printProblem(const Problem &Input);
 std::string printPlan(const Problem &Input, const Plan &Result);
 
+/// As they are shown: in program order, and as few as possible.
+std::vector<Stay> tidyStays(std::vector<Stay> Stays);
+
 /// Whether the text's first record is a problem's.
 bool looksLikeProblemText(llvm::StringRef Text);
 

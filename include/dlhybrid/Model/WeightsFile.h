@@ -9,6 +9,10 @@
 
 namespace dlhybrid {
 
+constexpr FeatureSchema schemaOf(ModelRole Role) {
+  return Role == ModelRole::Colors ? ColorSchema : BranchSchema;
+}
+
 /// Whether Bytes starts as exported weights do, even if it is cut short.
 bool looksLikeWeights(llvm::StringRef Bytes);
 

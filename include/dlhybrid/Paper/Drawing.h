@@ -12,8 +12,12 @@ namespace dlhybrid {
 std::string drawCorrection(const Graph &G, llvm::StringRef Title,
                            const Coloring &Before, const Coloring &After);
 
-/// Runs Graphviz.
-llvm::Expected<std::string> convertDotToSvg(llvm::StringRef Dot);
+bool isSvgName(llvm::StringRef Path);
+/// Whether it names SVG or DOT.
+bool isDrawingName(llvm::StringRef Path);
+
+/// Runs Graphviz if Path names SVG.
+llvm::Error writeDrawing(llvm::StringRef Path, llvm::StringRef Dot);
 
 } // namespace dlhybrid
 

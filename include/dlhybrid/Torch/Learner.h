@@ -1,7 +1,8 @@
-// Fits the allocator's network to lessons, with libtorch.
+// Fits the networks to lessons, with libtorch.
 #ifndef DLHYBRID_TORCH_LEARNER_H
 #define DLHYBRID_TORCH_LEARNER_H
 
+#include "dlhybrid/Model/BranchLesson.h"
 #include "dlhybrid/Model/Lesson.h"
 #include "dlhybrid/Model/Network.h"
 
@@ -24,6 +25,12 @@ struct LearningOptions {
 /// exactly when it wins on average.
 Network learn(const Network &Start, llvm::ArrayRef<Lesson> Lessons,
               const LearningOptions &Options);
+
+/// Minimises the weighted cross entropy, which is least for probabilities that
+/// are right on average. Cost is linear in frequency, so that is what counts.
+Network learnBranches(const Network &Start,
+                      llvm::ArrayRef<BranchLesson> Lessons,
+                      const LearningOptions &Options);
 
 } // namespace dlhybrid
 

@@ -11,16 +11,16 @@ namespace dlhybrid {
 llvm::Expected<std::unique_ptr<Model>> parseTorchScript(llvm::StringRef Path,
                                                         llvm::StringRef Bytes);
 
-llvm::Error writeTorchScript(const Network &Net, llvm::StringRef Path);
+llvm::Error writeTorchScript(const Network &Net, llvm::StringRef Path,
+                             ModelRole Role = ModelRole::Colors);
 
 /// Takes the weights out of a file that writeTorchScript wrote.
-llvm::Expected<Network> parseTorchScriptNetwork(llvm::StringRef Path,
-                                                llvm::StringRef Bytes);
+llvm::Expected<Network>
+parseTorchScriptNetwork(llvm::StringRef Path, llvm::StringRef Bytes,
+                        ModelRole Role = ModelRole::Colors);
 
-/// The same two for a network that predicts frequencies.
-llvm::Error writeFrequencyScript(const Network &Net, llvm::StringRef Path);
-llvm::Expected<Network> parseFrequencyScript(llvm::StringRef Path,
-                                             llvm::StringRef Bytes);
+/// Reads such a file or exported weights. An empty Path means the built-in one.
+llvm::Expected<Network> readNetwork(llvm::StringRef Path, ModelRole Role);
 
 } // namespace dlhybrid
 

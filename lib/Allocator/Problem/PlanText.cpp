@@ -115,8 +115,9 @@ void parseRecord(RecordReader &In, const Problem &Input, Plan &Result,
   }
 }
 
-/// In program order, and as few as possible.
-std::vector<Stay> tidyStays(std::vector<Stay> Stays) {
+} // namespace
+
+std::vector<Stay> dlhybrid::tidyStays(std::vector<Stay> Stays) {
   llvm::sort(Stays, [](const Stay &A, const Stay &B) {
     return std::pair(A.Value, A.Points.Begin) <
            std::pair(B.Value, B.Points.Begin);
@@ -131,8 +132,6 @@ std::vector<Stay> tidyStays(std::vector<Stay> Stays) {
       Merged.push_back(Each);
   return Merged;
 }
-
-} // namespace
 
 std::string dlhybrid::printPlan(const Problem &Input, const Plan &Original) {
   Plan Result = Original;

@@ -1,4 +1,5 @@
 #include "Remarks/Remarks.h"
+#include "Function/Folding.h"
 
 #include "dlhybrid/Allocator/InterferenceGraph.h"
 #include "dlhybrid/Support/Numbers.h"
@@ -85,9 +86,7 @@ Item classifySlotAccess(const TargetInstrInfo &TII, const MachineInstr &MI) {
   if (TII.isStoreToStackSlot(MI, Slot))
     return Spills;
   // These only record where the value is.
-  if (is_contained<unsigned>({TargetOpcode::STATEPOINT, TargetOpcode::STACKMAP,
-                              TargetOpcode::PATCHPOINT},
-                             MI.getOpcode()))
+  if (isStackMap(MI))
     return FreeReloads;
   SmallVector<const MachineMemOperand *, 2> Reads;
   return TII.hasLoadFromStackSlot(MI, Reads) ? FoldedReloads : FoldedSpills;

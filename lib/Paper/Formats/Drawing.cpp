@@ -3,9 +3,9 @@
 
 #include "Formats/EdgeList.h"
 #include "dlhybrid/Support/Files.h"
+#include "dlhybrid/Support/TemporaryFolder.h"
 #include "dlhybrid/Support/Text.h"
 
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Program.h"
 
@@ -76,28 +76,31 @@ std::string dlhybrid::drawCorrection(const Graph &G, StringRef Title,
   return Dot;
 }
 
-Expected<std::string> dlhybrid::convertDotToSvg(StringRef Dot) {
+bool dlhybrid::isSvgName(StringRef Path) {
+  return Path.ends_with_insensitive(".svg");
+}
+
+bool dlhybrid::isDrawingName(StringRef Path) {
+  return isSvgName(Path) || Path.ends_with_insensitive(".dot") ||
+         Path.ends_with_insensitive(".gv");
+}
+
+Error dlhybrid::writeDrawing(StringRef Path, StringRef Dot) {
+  if (!isSvgName(Path))
+    return writeFile(Path, Dot);
   ErrorOr<std::string> Program = sys::findProgramByName("dot");
   if (!Program)
-    return createStringError("SVG needs Graphviz's dot, which is not on PATH; "
-                             "install graphviz, or draw to a .dot file");
-  SmallString<128> DotPath, SvgPath;
-  std::error_code Failure =
-      sys::fs::createTemporaryFile("dlhybrid", "dot", DotPath);
-  FileRemover RemoveDot(DotPath);
-  if (!Failure)
-    Failure = sys::fs::createTemporaryFile("dlhybrid", "svg", SvgPath);
-  FileRemover RemoveSvg(SvgPath);
-  if (Failure)
-    return createStringError("cannot make a temporary file: " +
-                             Failure.message());
+    return fileError(Path, "SVG needs Graphviz's dot, which is not on PATH; "
+                           "install graphviz, or draw to a .dot file");
+  TemporaryFolder Folder;
+  if (Error Failure = Folder.create())
+    return Failure;
+  std::string DotPath = Folder.path("in.dot"), SvgPath = Folder.path("out.svg");
   if (Error Unwritten = writeFile(DotPath, Dot))
     return Unwritten;
   if (sys::ExecuteAndWait(*Program, {*Program, "-Tsvg"}, std::nullopt,
-                          {DotPath.str(), SvgPath.str(), std::nullopt}))
-    return createStringError("Graphviz's dot failed");
+                          {DotPath, SvgPath, std::nullopt}))
+    return fileError(Path, "Graphviz's dot failed");
   auto Svg = readFile(SvgPath);
-  if (!Svg)
-    return Svg.takeError();
-  return (*Svg)->getBuffer().str();
+  return Svg ? writeFile(Path, (*Svg)->getBuffer()) : Svg.takeError();
 }
