@@ -1,4 +1,6 @@
-#include "Bisection.h"
+// The plugin's half of dlhybrid-bisect. Without -dlhybrid-bisect it does
+// nothing.
+#include "ModuleEdit.h"
 #include "OptOuts.h"
 #include "Options.h"
 

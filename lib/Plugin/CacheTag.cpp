@@ -1,4 +1,4 @@
-#include "CacheTag.h"
+#include "ModuleEdit.h"
 #include "Options.h"
 
 #include "dlhybrid/Support/Fatal.h"

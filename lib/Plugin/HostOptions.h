@@ -25,6 +25,9 @@ inline llvm::StringRef namedAllocator() {
   return Entry->getName();
 }
 
+/// Stops llc if its options ask for the new pass manager.
+void refuseNewPassManager();
+
 } // namespace dlhybrid
 
 #endif

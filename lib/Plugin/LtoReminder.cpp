@@ -1,4 +1,8 @@
-#include "LtoReminder.h"
+// Under LTO the linker allocates registers, and a linker without the plugin
+// would silently use greedy. The compiler cannot see the link command. So it
+// leaves a tiny function in the bitcode, which makes LLVM warn if it is ever
+// compiled. The linker keeps one copy, and with the plugin deletes that too.
+#include "ModuleEdit.h"
 
 #include "dlhybrid/CodeGen/Served.h"
 

@@ -1,4 +1,5 @@
-#include "NewPassManagerCheck.h"
+// The new pass manager's code generator has no place for a plugin's allocator,
+// and would silently use greedy. Only llc offers it.
 #include "HostOptions.h"
 
 #include "dlhybrid/Support/Fatal.h"

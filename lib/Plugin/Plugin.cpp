@@ -3,16 +3,11 @@
 // Naming an allocator with -regalloc makes LLVM drop other passes, among them
 // the one that configures AMX tiles. So either way in, the plugin leaves that
 // option at "default" and makes itself the default allocator.
-#include "Bisection.h"
-#include "CacheTag.h"
 #include "GreedyFallback.h"
 #include "HostOptions.h"
-#include "LtoReminder.h"
 #include "ModuleEdit.h"
-#include "NewPassManagerCheck.h"
 #include "OptOuts.h"
 #include "Options.h"
-#include "Stamp.h"
 
 #include "dlhybrid/CodeGen/LLVMCompat.h"
 #include "dlhybrid/CodeGen/Served.h"

@@ -1,4 +1,4 @@
-#include "Stamp.h"
+#include "ModuleEdit.h"
 #include "Options.h"
 
 #include "dlhybrid/CodeGen/Served.h"

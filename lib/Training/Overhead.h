@@ -24,6 +24,10 @@ struct Overheads {
 llvm::Expected<Overheads> measureOverheads(llvm::ArrayRef<Dump> Dumps,
                                            const Network *Net);
 
+/// Says whether Trained beats the shipped model on functions it never saw.
+llvm::Error printVerdict(const DumpSplit &Split, const Network &Trained,
+                         llvm::raw_ostream &Out);
+
 } // namespace dlhybrid
 
 #endif

@@ -15,7 +15,6 @@
 #include "Checkpoint.h"
 #include "MutationPractice.h"
 #include "Overhead.h"
-#include "Verdict.h"
 #include "dlhybrid/Allocator/Allocator.h"
 #include "dlhybrid/Model/WeightsFile.h"
 #include "dlhybrid/Support/Files.h"

@@ -4,7 +4,7 @@
 #include "dlhybrid/Paper/GraphFile.h"
 #include "dlhybrid/Paper/Greedy.h"
 #include "dlhybrid/Paper/Report.h"
-#include "dlhybrid/Support/TextFile.h"
+#include "dlhybrid/Support/Files.h"
 #include "dlhybrid/Support/Tool.h"
 
 #include "llvm/Support/FileSystem.h"

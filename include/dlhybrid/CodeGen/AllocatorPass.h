@@ -2,13 +2,13 @@
 #define DLHYBRID_CODEGEN_ALLOCATORPASS_H
 
 #include "dlhybrid/Allocator/Allocator.h"
-#include "dlhybrid/CodeGen/SupportedTargets.h"
 
 #include <string>
 
 namespace llvm {
 class Function;
 class FunctionPass;
+class Triple;
 } // namespace llvm
 
 namespace dlhybrid {
@@ -28,6 +28,8 @@ struct PassSettings {
 /// The register allocator. Passes on many threads may call SettingsOf at once.
 llvm::FunctionPass *
     createAllocatorPass(PassSettings (*SettingsOf)(const llvm::Function &));
+
+bool isSupportedTarget(const llvm::Triple &Target);
 
 } // namespace dlhybrid
 

@@ -6,8 +6,9 @@
 
 namespace dlhybrid {
 
-/// Reads DIMACS, graph6, sparse6 or a problem dump, told apart by content.
-llvm::Error parseGraphFile(llvm::StringRef Contents, llvm::StringRef Path,
+/// Reads a problem dump, or else DIMACS, graph6, sparse6 or an edge list, bare
+/// or in a Markdown fence. The content tells them apart.
+llvm::Error parseGraphFile(llvm::StringRef Text, llvm::StringRef Path,
                            GraphHandler Handle, WarningHandler Warn);
 
 } // namespace dlhybrid

@@ -21,6 +21,13 @@ using GraphHandler =
     llvm::function_ref<llvm::Error(const Graph &, const llvm::Twine &Name)>;
 using WarningHandler = llvm::function_ref<void(const llvm::Twine &)>;
 
+/// Makes a graph of a file's edges, and warns of the loops and repeats.
+Graph buildGraph(unsigned NodeCount, llvm::ArrayRef<Graph::Edge> Edges,
+                 WarningHandler Warn);
+
+/// "1 edge", "2 edges".
+std::string countOf(uint64_t Count, llvm::StringRef Noun);
+
 } // namespace dlhybrid
 
 #endif

@@ -14,6 +14,10 @@ llvm::Error fileError(llvm::StringRef Path, const llvm::Twine &Cause);
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(llvm::StringRef Path);
 
+/// As readFile, but what has a byte-order mark comes as UTF-8 without one.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readTextFile(llvm::StringRef Path);
+
 /// Writes a file whole or not at all.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Contents);
 

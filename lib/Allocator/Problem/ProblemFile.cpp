@@ -6,7 +6,7 @@
 #include "dlhybrid/Allocator/ProblemFile.h"
 
 #include "dlhybrid/Allocator/TextForm.h"
-#include "dlhybrid/Support/TextFile.h"
+#include "dlhybrid/Support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"

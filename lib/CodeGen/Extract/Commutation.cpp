@@ -1,4 +1,4 @@
-#include "Extract/Commutation.h"
+#include "Extract/Preparation.h"
 #include "Function/Repeatable.h"
 #include "Target/TargetTraits.h"
 

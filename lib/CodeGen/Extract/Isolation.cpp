@@ -1,4 +1,4 @@
-#include "Extract/Isolation.h"
+#include "Extract/Preparation.h"
 #include "Function/Folding.h"
 #include "Function/Numbering.h"
 

@@ -1,4 +1,4 @@
-#include "Extract/Separation.h"
+#include "Extract/Preparation.h"
 #include "Function/Numbering.h"
 #include "Function/Repeatable.h"
 #include "Target/RegisterFile.h"

@@ -1,6 +1,5 @@
 #include "Formats/Csv.h"
 
-#include "Formats/EdgeList.h"
 #include "Formats/Lines.h"
 
 #include "llvm/ADT/DenseMap.h"

@@ -9,7 +9,6 @@
 // color for each node.
 #include "dlhybrid/Paper/DataSet.h"
 
-#include "Formats/EdgeList.h"
 #include "Formats/Lines.h"
 #include "dlhybrid/Graph/GraphColorer.h"
 #include "dlhybrid/Paper/Graph6.h"

@@ -1,6 +1,5 @@
 #include "Formats/Dimacs.h"
 
-#include "Formats/EdgeList.h"
 #include "Formats/Lines.h"
 
 #include <optional>

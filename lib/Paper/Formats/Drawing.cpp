@@ -1,7 +1,7 @@
 // Nodes stand on a circle, so that both halves have one layout.
 #include "dlhybrid/Paper/Drawing.h"
 
-#include "Formats/EdgeList.h"
+#include "dlhybrid/Paper/Reading.h"
 #include "dlhybrid/Support/Files.h"
 #include "dlhybrid/Support/TemporaryFolder.h"
 #include "dlhybrid/Support/Text.h"

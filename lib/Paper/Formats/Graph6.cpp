@@ -1,7 +1,6 @@
 // Both formats pack six bits into each character, high bit first, plus 63.
 #include "dlhybrid/Paper/Graph6.h"
 
-#include "Formats/EdgeList.h"
 #include "Formats/Lines.h"
 
 #include "llvm/ADT/bit.h"

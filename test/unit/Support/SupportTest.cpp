@@ -1,11 +1,11 @@
 #include "ScratchFolder.h"
 
+#include "dlhybrid/Support/Files.h"
 #include "dlhybrid/Support/FunctionPatterns.h"
 #include "dlhybrid/Support/Numbers.h"
 #include "dlhybrid/Support/Progress.h"
 #include "dlhybrid/Support/Random.h"
 #include "dlhybrid/Support/Text.h"
-#include "dlhybrid/Support/TextFile.h"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
