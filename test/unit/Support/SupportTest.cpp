@@ -2,6 +2,7 @@
 
 #include "dlhybrid/Support/Files.h"
 #include "dlhybrid/Support/FunctionPatterns.h"
+#include "dlhybrid/Support/HostOption.h"
 #include "dlhybrid/Support/Numbers.h"
 #include "dlhybrid/Support/Progress.h"
 #include "dlhybrid/Support/Random.h"
@@ -133,4 +134,14 @@ TEST(FunctionPatterns, MatchEveryNameOfAFunction) {
   for (const char *Text : {"_ZN1a1fEi", "a::f", "a::f(int)", "*::f"})
     EXPECT_TRUE(Matches(Text, "_ZN1a1fEi.cold.1")) << Text;
   EXPECT_EQ(sourceSymbol("_ZN4a..b17h00E.llvm.1"), "_ZN4a..b17h00E");
+}
+
+TEST(HostOption, NamesTheOptionThatTheHostLacks) {
+  using Flag = llvm::cl::opt<bool>;
+  static Flag Present("present-in-this-host");
+  EXPECT_EQ(&hostOption<Flag>("present-in-this-host"), &Present);
+  EXPECT_EQ(findHostOption<Flag>("renamed"), nullptr);
+  EXPECT_EXIT(hostOption<Flag>("renamed"), testing::ExitedWithCode(1),
+              "dlhybrid: error: this LLVM has no option -renamed, which the "
+              "plugin needs");
 }
