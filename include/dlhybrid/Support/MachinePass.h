@@ -10,6 +10,9 @@ namespace dlhybrid {
 /// throw an ordinary analysis away. It needs a RegisterPass.
 template <typename Self> struct PassState : llvm::ImmutablePass {
   static inline char ID = 0;
+
+private:
+  friend Self;
   PassState() : ImmutablePass(ID) {}
 };
 
