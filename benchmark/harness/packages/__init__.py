@@ -1,0 +1,1 @@
+"""Builds whole source packages with their own build systems, then tests and measures them."""
