@@ -66,14 +66,15 @@ def named_tables(everything: Results, few: Sequence[str]) -> dict[str, Table]:
     return named
 
 
-def fill(page: Path, results: Results, few: Sequence[str]) -> None:
-    texts = {name: table.markdown() if table.filled_rows() else "Not measured.\n"
-             for name, table in named_tables(results, few).items()}
+def fill(page: Path, results: Results, few: Sequence[str], **more: str) -> None:
+    """`more` has the Markdown of other scripts' tables, or "" for one that has not run."""
+    texts = {name: table.markdown() if table.filled_rows() else ""
+             for name, table in named_tables(results, few).items()} | more
     texts["machine"] = f"Measured on: {show(results.machine, 0)}.\n"
 
     def filled(place: re.Match[str]) -> str:
         if place[2] not in texts:
             raise Failure(f"{page}: there are no figures named '{place[2]}'")
-        return f"{place[1]}\n{texts[place[2]]}\n{place[3]}"
+        return "\n".join([place[1], texts[place[2]] or "Not measured.\n", place[3]])
 
     update_file(page, PLACE.sub(filled, page.read_text()).encode())
