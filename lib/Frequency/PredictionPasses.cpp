@@ -7,9 +7,9 @@
 
 #include "dlhybrid/CodeGen/Served.h"
 #include "dlhybrid/Frequency/Frequencies.h"
+#include "dlhybrid/Support/MachinePass.h"
 
 #include "llvm/ADT/Statistic.h"
-#include "llvm/CodeGen/MachineFunctionPass.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Module.h"
@@ -25,11 +25,8 @@ ALWAYS_ENABLED_STATISTIC(NumBranches, "Branches predicted");
 namespace {
 
 /// Keeps the predictions out of sight while other passes edit the IR.
-class Predictions final : public ImmutablePass {
+class Predictions final : public PassState<Predictions> {
 public:
-  static inline char ID = 0;
-  Predictions() : ImmutablePass(ID) {}
-
   void add(const Branch &Next, ArrayRef<float> Shares) {
     Functions.insert(Next.Terminator->getFunction());
     auto &Edges = ByTerminator[Next.Terminator];
@@ -113,61 +110,31 @@ private:
   BranchScorerFactory CreateScorer;
 };
 
-class WeighEdges final : public MachineFunctionPass {
-public:
-  static inline char ID = 0;
-  WeighEdges() : MachineFunctionPass(ID) {}
+// No analysis that holds frequencies has run yet.
+bool weighEdges(MachineFunction &MF, Predictions &Kept) {
+  Kept.handOver(MF);
+  return true;
+}
 
-  // A function that is left to LLVM must meet the analyses as it would have.
-  // None that holds frequencies has run yet.
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<Predictions>();
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
+// LLVM computes the frequencies anew right after this.
+bool weighForLayout(MachineFunction &MF, Predictions &Kept,
+                    MachineLoopInfoWrapperPass &Loops) {
+  if (!Kept.covers(MF.getFunction()))
+    return false;
+  // A branch may have been copied or merged into a block that had none.
+  bool HasHints = any_of(MF.getFunction(), [](const BasicBlock &Each) {
+    return !isOpenToPrediction(*Each.getTerminator());
+  });
+  for (MachineBasicBlock &Block : MF)
+    if (const BasicBlock *Source = Block.getBasicBlock();
+        !HasHints || (Source && succ_size(Source) > 1 &&
+                      isOpenToPrediction(*Source->getTerminator())))
+      setLayoutOdds(Block, Loops.getLI());
+  return true;
+}
 
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    getAnalysis<Predictions>().handOver(MF);
-    return true;
-  }
-};
-
-class WeighForLayout final : public MachineFunctionPass {
-public:
-  static inline char ID = 0;
-  WeighForLayout() : MachineFunctionPass(ID) {}
-
-  // LLVM computes the frequencies anew right after this.
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<Predictions>();
-    Usage.addRequired<MachineLoopInfoWrapperPass>();
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!getAnalysis<Predictions>().covers(MF.getFunction()))
-      return false;
-    auto &Loops = getAnalysis<MachineLoopInfoWrapperPass>().getLI();
-    // A branch may have been copied or merged into a block that had none.
-    bool HasHints = any_of(MF.getFunction(), [](const BasicBlock &Each) {
-      return !isOpenToPrediction(*Each.getTerminator());
-    });
-    for (MachineBasicBlock &Block : MF)
-      if (const BasicBlock *Source = Block.getBasicBlock();
-          !HasHints || (Source && succ_size(Source) > 1 &&
-                        isOpenToPrediction(*Source->getTerminator())))
-        setLayoutOdds(Block, Loops);
-    return true;
-  }
-};
-
-const RegisterPass<WeighForLayout> LayoutInfo("dlhybrid-weigh-for-layout",
-                                              "Weigh edges for the layout");
 const RegisterPass<Predictions>
     PredictionsInfo("dlhybrid-predictions", "Predicted branches", false, true);
-const RegisterPass<WeighEdges> WeighEdgesInfo("dlhybrid-weigh-edges",
-                                              "Weigh edges as predicted");
 
 } // namespace
 
@@ -175,5 +142,7 @@ Pass *dlhybrid::createPredictionPass(BranchScorerFactory CreateScorer) {
   return new PredictBranches(CreateScorer);
 }
 
-char &dlhybrid::WeighEdgesID = WeighEdges::ID;
-char &dlhybrid::WeighForLayoutID = WeighForLayout::ID;
+char &dlhybrid::WeighEdgesID =
+    definePass<weighEdges>("dlhybrid-weigh-edges", "Weigh edges as predicted");
+char &dlhybrid::WeighForLayoutID = definePass<weighForLayout>(
+    "dlhybrid-weigh-for-layout", "Weigh edges for the layout");

@@ -20,15 +20,13 @@ Registers resultsOf(const MachineInstr &MI) {
   return All;
 }
 
-class Hideout : public ImmutablePass, MachineFunction::Delegate {
+class Hideout : public PassState<Hideout>, MachineFunction::Delegate {
 public:
-  static inline char ID = 0;
-  Hideout() : ImmutablePass(ID) {}
-
-  void takeFrom(MachineFunction &MF) {
+  bool takeFrom(MachineFunction &MF) {
     // The hardening pass splits edges, which takes the only delegate.
-    if (MF.getFunction().hasFnAttribute(Attribute::SpeculativeLoadHardening))
-      return;
+    if (!hasDebugInfo(MF) ||
+        MF.getFunction().hasFnAttribute(Attribute::SpeculativeLoadHardening))
+      return false;
     for (MachineBasicBlock &MBB : MF)
       for (MachineInstr &MI : make_early_inc_range(MBB))
         if (MI.isDebugInstr()) {
@@ -40,11 +38,12 @@ public:
     MF.setDelegate(this);
     IsHiding = true;
     Newest = nullptr;
+    return true;
   }
 
-  void returnTo(MachineFunction &MF) {
+  bool returnTo(MachineFunction &MF) {
     if (!std::exchange(IsHiding, false))
-      return;
+      return false;
     MF.resetDelegate(this);
     for (MachineBasicBlock &MBB : MF) {
       for (const MachineInstr &MI : MBB)
@@ -57,6 +56,7 @@ public:
     Behind.clear();
     Results.clear();
     Unsure.clear();
+    return true;
   }
 
 private:
@@ -114,33 +114,15 @@ private:
   DenseMap<const MachineBasicBlock *, Registers> Unsure;
 };
 
-template <void (Hideout::*Move)(MachineFunction &)> struct Mover : DebugPass {
-  static inline char ID = 0;
-  Mover() : DebugPass(ID) {}
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<Hideout>();
-    DebugPass::getAnalysisUsage(Usage);
-  }
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    if (!hasDebugInfo(MF))
-      return false;
-    (getAnalysis<Hideout>().*Move)(MF);
-    return true;
-  }
-};
-using HideDebug = Mover<&Hideout::takeFrom>;
-using ShowDebug = Mover<&Hideout::returnTo>;
+bool hide(MachineFunction &MF, Hideout &Hidden) { return Hidden.takeFrom(MF); }
+bool show(MachineFunction &MF, Hideout &Hidden) { return Hidden.returnTo(MF); }
 
 const RegisterPass<Hideout> HideoutInfo("dlhybrid-debug-hideout",
                                         "DLHybrid Debug Hideout", false, true);
-const RegisterPass<HideDebug> HideInfo("dlhybrid-hide-debug",
-                                       "Hide debug instructions");
-const RegisterPass<ShowDebug> ShowInfo("dlhybrid-show-debug",
-                                       "Show debug instructions again");
 
 } // namespace
 
-char &dlhybrid::HideDebugID = HideDebug::ID;
-char &dlhybrid::ShowDebugID = ShowDebug::ID;
+char &dlhybrid::HideDebugID =
+    definePass<hide>("dlhybrid-hide-debug", "Hide debug instructions");
+char &dlhybrid::ShowDebugID =
+    definePass<show>("dlhybrid-show-debug", "Show debug instructions again");

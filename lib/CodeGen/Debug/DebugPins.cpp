@@ -58,10 +58,7 @@ struct Pin {
   SmallVector<std::pair<unsigned, unsigned>, 2> Counts;
 };
 
-struct Pins : ImmutablePass {
-  static inline char ID = 0;
-  Pins() : ImmutablePass(ID) {}
-
+struct Pins : PassState<Pins> {
   unsigned rankOf(const MachineInstr *MI) const {
     auto Found = Of.find(MI);
     return Found == Of.end() ? 0 : Found->second.Rank;
@@ -141,69 +138,46 @@ void putBack(MachineBasicBlock &MBB, Pins &Before, const Places &Machine) {
                MI->removeFromParent());
 }
 
-struct PinPass : DebugPass {
-  using DebugPass::DebugPass;
-
-  void getAnalysisUsage(AnalysisUsage &Usage) const override {
-    Usage.addRequired<Pins>();
-    DebugPass::getAnalysisUsage(Usage);
-  }
-};
-
-struct PinDebugValues : PinPass {
-  static inline char ID = 0;
-  PinDebugValues() : PinPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    auto &Of = getAnalysis<Pins>().Of;
-    Of.clear();
-    if (!usesDebugValues(MF))
-      return false;
-    Places Machine(MF);
-    for (MachineBasicBlock &MBB : MF) {
-      Writes Now(MBB, Machine);
-      for (const MachineInstr &MI : MBB)
-        if (MI.isDebugValue() || MI.mayStore())
-          Of.try_emplace(&MI, Pin{Of.size() + 1, {}, {}});
-      for (auto [MI, Position] : Now.DebugValues) {
-        Pin &New = Of[MI];
-        New.Named = placesNamedBy(*MI, Machine);
-        for (Place Where : New.Named) {
-          ArrayRef<unsigned> All = Now.to(Where);
-          New.Counts.emplace_back(lower_bound(All, Position) - All.begin(),
-                                  All.size());
-        }
+bool pinDebugValues(MachineFunction &MF, Pins &Pinned) {
+  auto &Of = Pinned.Of;
+  Of.clear();
+  if (!usesDebugValues(MF))
+    return false;
+  Places Machine(MF);
+  for (MachineBasicBlock &MBB : MF) {
+    Writes Now(MBB, Machine);
+    for (const MachineInstr &MI : MBB)
+      if (MI.isDebugValue() || MI.mayStore())
+        Of.try_emplace(&MI, Pin{Of.size() + 1, {}, {}});
+    for (auto [MI, Position] : Now.DebugValues) {
+      Pin &New = Of[MI];
+      New.Named = placesNamedBy(*MI, Machine);
+      for (Place Where : New.Named) {
+        ArrayRef<unsigned> All = Now.to(Where);
+        New.Counts.emplace_back(lower_bound(All, Position) - All.begin(),
+                                All.size());
       }
     }
+  }
+  return false;
+}
+
+bool putBackDebugValues(MachineFunction &MF, Pins &Before) {
+  if (Before.Of.empty())
     return false;
-  }
-};
-
-struct PutBackDebugValues : PinPass {
-  static inline char ID = 0;
-  PutBackDebugValues() : PinPass(ID) {}
-
-  bool runOnMachineFunction(MachineFunction &MF) override {
-    Pins &Before = getAnalysis<Pins>();
-    if (Before.Of.empty())
-      return false;
-    Places Machine(MF);
-    for (MachineBasicBlock &MBB : MF)
-      putBack(MBB, Before, Machine);
-    Before.Of.clear();
-    return true;
-  }
-};
+  Places Machine(MF);
+  for (MachineBasicBlock &MBB : MF)
+    putBack(MBB, Before, Machine);
+  Before.Of.clear();
+  return true;
+}
 
 RegisterPass<Pins> PinsRegistration("dlhybrid-debug-pins",
                                     "DLHybrid Debug Pins", false, true);
-RegisterPass<PinDebugValues> PinRegistration("dlhybrid-pin-debug-values",
-                                             "Pin debug values to writes");
-RegisterPass<PutBackDebugValues>
-    PutBackRegistration("dlhybrid-put-back-debug-values",
-                        "Put debug values back at their writes");
 
 } // namespace
 
-char &dlhybrid::PinDebugValuesID = PinDebugValues::ID;
-char &dlhybrid::PutBackDebugValuesID = PutBackDebugValues::ID;
+char &dlhybrid::PinDebugValuesID = definePass<pinDebugValues>(
+    "dlhybrid-pin-debug-values", "Pin debug values to writes");
+char &dlhybrid::PutBackDebugValuesID = definePass<putBackDebugValues>(
+    "dlhybrid-put-back-debug-values", "Put debug values back at their writes");

@@ -20,16 +20,6 @@ inline bool usesDebugValues(const llvm::MachineFunction &MF) {
   return hasDebugInfo(MF) && !MF.useDebugInstrRef();
 }
 
-/// Edits nothing but debug information.
-struct DebugPass : llvm::MachineFunctionPass {
-  using MachineFunctionPass::MachineFunctionPass;
-
-  void getAnalysisUsage(llvm::AnalysisUsage &Usage) const override {
-    Usage.setPreservesAll();
-    MachineFunctionPass::getAnalysisUsage(Usage);
-  }
-};
-
 } // namespace dlhybrid
 
 #endif
