@@ -108,6 +108,11 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
   // AArch64 pairs and schedules instructions.
   HideDebugValues(targetPass("aarch64-expand-pseudo"),
                   &GCMachineCodeAnalysisID);
+  // In between, its hardening splits edges. That takes the function's only
+  // delegate, which the hiding needs too.
+  After(targetPass("kcfi"), &ShowDebugID, Ours && IsWhole);
+  After(targetPass("aarch64-speculation-hardening"), &HideDebugID,
+        Ours && IsWhole);
 
   // Blocks are about to be ordered and aligned, which calls for other odds than
   // allocation did.

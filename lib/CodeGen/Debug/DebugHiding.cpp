@@ -23,9 +23,7 @@ Registers resultsOf(const MachineInstr &MI) {
 class Hideout : public PassState<Hideout>, MachineFunction::Delegate {
 public:
   bool takeFrom(MachineFunction &MF) {
-    // The hardening pass splits edges, which takes the only delegate.
-    if (!hasDebugInfo(MF) ||
-        MF.getFunction().hasFnAttribute(Attribute::SpeculativeLoadHardening))
+    if (!hasDebugInfo(MF))
       return false;
     for (MachineBasicBlock &MBB : MF)
       for (MachineInstr &MI : make_early_inc_range(MBB))
