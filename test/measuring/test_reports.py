@@ -95,7 +95,7 @@ class ReportTest(unittest.TestCase):
     def test_labels_stay_text(self) -> None:
         self.sample.settings["effort1"].label = "a|<b>'\n`c`"
         self.assertIn(r"| a\|\<b>' \`c\` |", tables.executed(self.sample, "x86_64").markdown())
-        script = "\n".join(plot.script(self.sample, plot.find_panels(self.sample, ["effort1"])))
+        script = "\n".join(plot.script(plot.find_panels(self.sample, ["effort1"])))
         self.assertIn("title 'a|<b>’ `c`'", script)
 
     def test_a_page_is_filled_in_place(self) -> None:

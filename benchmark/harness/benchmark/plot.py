@@ -20,6 +20,7 @@ set errorbars small
 set arrow from 1, graph 0 to 1, graph 1 nohead linecolor '#555555' dashtype 2
 """
 PANEL_WIDTH, NAMES_WIDTH, ROW_HEIGHT, TITLE_HEIGHT, KEY_ROW_HEIGHT = 290, 130, 26, 36, 20
+# A title, and the samples of each series by its label.
 Panel = tuple[str, dict[str, Samples]]
 
 
@@ -32,17 +33,18 @@ def quoted(text: str) -> str:
 def find_panels(results: Results, settings: Sequence[str]) -> list[Panel]:
     def panels_of(*measures: str) -> list[Panel]:
         every = ((f"{MEASURES[measure]}, {target}",
-                  {setting: samples(results, target, setting, measure) for setting in settings})
+                  {results.settings[setting].label: samples(results, target, setting, measure)
+                   for setting in settings})
                  for measure in measures for target in targets(results))
         return [panel for panel in every if any(panel[1].values())]
     return panels_of("run_time", "overhead") or panels_of("static_overhead")
 
 
-def draw_panel(results: Results, panel: Panel, programs: list[str]) -> Iterator[str]:
+def draw_panel(panel: Panel, programs: list[str]) -> Iterator[str]:
     title, series = panel
     plots = []
     shown = [0.99, 1.01]
-    for index, (setting, found) in enumerate(series.items()):
+    for index, (label, found) in enumerate(series.items()):
         shift = 0.5 * ((index + 0.5) / len(series) - 0.5)
         yield f"$series{index} << END"
         for program, rounds in found.items():
@@ -54,18 +56,21 @@ def draw_panel(results: Results, panel: Panel, programs: list[str]) -> Iterator[
         style = (f"linecolor '{COLOURS[index % len(COLOURS)]}' pointsize 0.6 "
                  f"pointtype {SHAPES[index % len(SHAPES)]}")
         plots += [f"$series{index} notitle with xerrorbars {style}"] * bool(found)
-        plots += [f"keyentry with points {style} title {quoted(results.settings[setting].label)}"]
+        plots += [f"keyentry with points {style} title {quoted(label)}"]
     margin = 0.06 * (max(shown) - min(shown))
     yield f"set xrange [{min(shown) - margin}:{max(shown) + margin}]"
     yield f"set title {quoted(title)}"
     yield f"plot {', '.join(plots)}"
 
 
-def script(results: Results, panels: list[Panel]) -> Iterator[str]:
-    programs = sorted({name for _, series in panels for found in series.values() for name in found})
+def script(panels: list[Panel]) -> Iterator[str]:
+    programs = list(dict.fromkeys(name for _, series in panels for found in series.values()
+                                  for name in found))
     below = 36 + KEY_ROW_HEIGHT * len(panels[0][1])
-    width = NAMES_WIDTH + PANEL_WIDTH * len(panels)
-    height = TITLE_HEIGHT + ROW_HEIGHT * len(programs) + below
+    panel_width = max(PANEL_WIDTH, 2 * PANEL_WIDTH // len(panels))
+    row_height = max(ROW_HEIGHT, ROW_HEIGHT * len(panels[0][1]) // 2)
+    width = NAMES_WIDTH + panel_width * len(panels)
+    height = TITLE_HEIGHT + row_height * len(programs) + below
     yield (f"set terminal svg size {width},{height} background 'white' font 'sans-serif,13' "
            "noenhanced")
     yield STYLE
@@ -75,24 +80,28 @@ def script(results: Results, panels: list[Panel]) -> Iterator[str]:
     yield f"set key at screen {NAMES_WIDTH / width}, screen 0 left bottom reverse Left samplen 1"
     yield "set multiplot"
     for index, panel in enumerate(panels):
-        left = NAMES_WIDTH + PANEL_WIDTH * index
+        left = NAMES_WIDTH + panel_width * index
         yield f"set lmargin at screen {left / width}"
-        yield f"set rmargin at screen {(left + PANEL_WIDTH - 30) / width}"
+        yield f"set rmargin at screen {(left + panel_width - 30) / width}"
         names = (f"{quoted('' if index else name.replace('%', '%%'))} {row}"
                  for row, name in enumerate(programs))
         yield f"set ytics ({', '.join(names)})"
         yield "set xtics font ',10'"
-        yield from draw_panel(results, panel, programs)
+        yield from draw_panel(panel, programs)
         yield "unset key"
     yield "unset multiplot\n"
+
+
+def draw_panels(panels: list[Panel], path: Path) -> None:
+    drawn = subprocess.run(["gnuplot"], input="\n".join(script(panels)).encode(),
+                           capture_output=True)
+    if drawn.returncode:
+        raise Failure(f"gnuplot: {drawn.stderr.decode(errors='replace')}")
+    update_file(path, drawn.stdout)
 
 
 def draw(results: Results, path: Path, settings: Sequence[str] = ()) -> None:
     panels = find_panels(results, settings or candidates(results))
     if not panels:
         raise Failure(f"{path}: nothing to draw; the parts counts, time and static have plots")
-    drawn = subprocess.run(["gnuplot"], input="\n".join(script(results, panels)).encode(),
-                           capture_output=True)
-    if drawn.returncode:
-        raise Failure(f"gnuplot: {drawn.stderr.decode(errors='replace')}")
-    update_file(path, drawn.stdout)
+    draw_panels(panels, path)

@@ -99,7 +99,8 @@ class Application:
         """The text that compiler.sh reads, and the files that it names."""
         mode, inputs, plugin_flags = side.mode, [], []
         # Only sections of their own can be shuffled.
-        flags = ["-O2", "-ffunction-sections", *CONFIGURATIONS[configuration], *side.flags]
+        flags = ["-O2", "-ffunction-sections", *CONFIGURATIONS[configuration], *side.flags,
+                 *shlex.split(self.recipe.flags)]
         link_flags = ["-fuse-ld=lld", f"-Wl,--threads={self.work.jobs}", *side.link_flags]
         if configuration == "pgo":
             inputs.append(self.training_profile())
@@ -121,17 +122,25 @@ class Application:
                 f"link_flags=({shlex.join(link_flags)})\n"
                 f"export DLHYBRID_OPTIONS={shlex.quote(options)}\n"), inputs
 
-    def prepared(self, configuration: str, side: Side) -> Sandbox:
-        """A tree to build in. It keeps what was built, unless something that decides it changed."""
-        configured, tree = self.configured(), self.tree(f"{configuration}-{side.name}")
+    def key(self, configuration: str, side: Side) -> str:
+        """Stands for all that decides a build."""
         settings, inputs = self.settings(configuration, side)
-        key = digest(configured.folder / "key", self.recipe.build, self.recipe.program,
-                     settings.replace(f"--threads={self.work.jobs}", ""), *inputs,
-                     *self.recipe.own_files(".c", ".cpp"))
-        if not tree.holds(key):
-            tree.start_from(configured.folder / "source")
+        return digest(self.configured().folder / "key", self.recipe.build, self.recipe.program,
+                      settings.replace(f"--threads={self.work.jobs}", ""), *inputs,
+                      *self.recipe.own_files(".c", ".cpp"))
+
+    def finished(self, configuration: str, side: Side) -> Sandbox | None:
+        tree = self.tree(f"{configuration}-{side.name}")
+        is_done = tree.holds(self.key(configuration, side)) and (tree.folder / "code.json").exists()
+        return tree if is_done else None
+
+    def prepared(self, configuration: str, side: Side, anew: bool = False) -> Sandbox:
+        """A tree to build in. It keeps what was built, unless something that decides it changed."""
+        tree, key = self.tree(f"{configuration}-{side.name}"), self.key(configuration, side)
+        if anew or not tree.holds(key):
+            tree.start_from(self.configured().folder / "source")
             tree.mark(key)
-        self.install_compiler(tree, settings)
+        self.install_compiler(tree, self.settings(configuration, side)[0])
         return tree
 
     def built(self, configuration: str, side: Side) -> Sandbox:

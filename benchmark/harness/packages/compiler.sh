@@ -9,6 +9,8 @@ llvm='' mode='' program='' flags=() plugin_flags=() link_flags=()
 # shellcheck source=/dev/null
 source "$tree/settings"
 
+# Clang hands languages such as Ada to gcc, which must not be this script again.
+PATH=${PATH//"$tree/bin:"/}
 clang=/usr/bin/clang-$llvm
 [[ $0 != *++ ]] || clang=/usr/bin/clang++-$llvm
 # The packages are written for GCC 12, where these are warnings.

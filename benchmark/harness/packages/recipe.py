@@ -17,9 +17,10 @@ class Recipe:
     """The top of test/applications/recipes.toml explains the fields."""
     name: str
     workloads: Path
-    split: str
     program: str
     run: str
+    split: str = "train"
+    flags: str = ""
     source: str = ""
     configure: str = "./configure"
     build: str = "make"
