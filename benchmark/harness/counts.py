@@ -1,4 +1,5 @@
 """Counts how often each block of a corpus module runs, with LLVM's own instrumentation."""
+import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
@@ -72,7 +73,21 @@ def count_blocks(module: Module, corpus: Path) -> None:
         attach_counts(module, corpus, [module.bitcode(corpus)], module.profile(corpus))
 
 
+def profile_of_files(module: Module, corpus: Path) -> Path:
+    return corpus / "work" / module.stem / "files.profdata"
+
+
 def count_files(module: Module, corpus: Path) -> None:
     """Linking renames static functions, so the module's own profile does not fit its files."""
-    attach_counts(module, corpus, files(module, corpus),
-                  corpus / "work" / module.stem / "files.profdata")
+    attach_counts(module, corpus, files(module, corpus), profile_of_files(module, corpus))
+
+
+def gather_counted_files(module: Module, corpus: Path) -> Path:
+    """Returns a folder with the bitcode of each file, and the counts beside it."""
+    folder = corpus / module.stem
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for number, part in enumerate(files(module, corpus)):
+        (folder / f"{number}.bc").hardlink_to(part)
+        (folder / f"{number}.profdata").hardlink_to(profile_of_files(module, corpus))
+    return folder
