@@ -1,8 +1,8 @@
 #include "Function/Numbering.h"
+#include "Function/CautiousFrequencies.h"
 #include "Function/Eligibility.h"
 #include "Function/FrameNeeds.h"
 
-#include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineLoopInfo.h"
 
@@ -26,23 +26,6 @@ MachineInstr *dlhybrid::findAbnormalExit(MachineBasicBlock &MBB) {
   if (!Throws)
     return nullptr;
   return Labeled ? Labeled : LastCall;
-}
-
-// A hint says that a loop is seldom reached, not that it is short. So without a
-// profile no loop counts for nothing.
-static double frequencyOf(const MachineBasicBlock &MBB,
-                          const FunctionContext &Context) {
-  constexpr double LeastTurnsPerCall = 1.0 / 64;
-  auto Estimate = [&](const MachineBasicBlock *Each) {
-    return Context.Frequencies.getBlockFreqRelativeToEntryBlock(Each);
-  };
-  const MachineLoop *Loop = Context.Loops.getLoopFor(&MBB);
-  if (!Loop || Context.MF.getFunction().hasProfileData())
-    return Estimate(&MBB);
-  double Turns = Estimate(Loop->getOutermostLoop()->getHeader());
-  return Turns > 0 && Turns < LeastTurnsPerCall
-             ? Estimate(&MBB) * LeastTurnsPerCall / Turns
-             : Estimate(&MBB);
 }
 
 Numbering::Numbering(const FunctionContext &Context, Problem &Result)
@@ -94,8 +77,9 @@ void Numbering::describeFlow(Problem &Result) const {
   std::vector<BlockId> IdOf(Context.MF.getNumBlockIDs());
   for (auto [Id, MBB] : enumerate(Context.MF))
     IdOf[MBB.getNumber()] = Id;
+  std::vector<double> Frequencies = cautiousFrequencies(Context);
   for (auto [MBB, Numbered] : zip(Context.MF, Result.Blocks)) {
-    Numbered.Frequency = frequencyOf(MBB, Context);
+    Numbered.Frequency = Frequencies[MBB.getNumber()];
     Numbered.LoopDepth = Context.Loops.getLoopDepth(&MBB);
     Numbered.IsAbnormal = MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget();
     const MachineDomTreeNode *Node = Context.Dominators.getNode(&MBB);
