@@ -218,6 +218,10 @@ struct Problem {
   /// any edges but abnormal ones.
   bool CanPlaceFrameFreely = false;
 
+  /// Multiplies the price of a byte. Only the allocator sets it, on its own
+  /// copy, so it is not stored.
+  float SizeFactor = 1;
+
   llvm::ArrayRef<Span> segmentsOf(const Value &Owner) const {
     return llvm::ArrayRef(Segments).slice(
         Owner.FirstSegment, Owner.EndSegment - Owner.FirstSegment);

@@ -65,6 +65,42 @@ static Allocation allocateWithBestFrame(const Problem &Input,
   return Plain.finish();
 }
 
+/// Whether the plan fills the function's side paths with moves. Each pays if
+/// its path is as rare as guessed, but together they bloat the function.
+static bool isBloated(const Problem &Input, const Plan &Result) {
+  // Only a hint or a profile makes a path rarer than this.
+  constexpr float RarestGuess = 1.0F / 1024;
+  constexpr float SidePath = 0.5F, MostGrowth = 0.3F, MovesForFree = 40;
+  float Most = std::max(MovesForFree, MostGrowth * Input.instructionCount());
+  if (Input.OptimizeForSize || Result.Moves.size() <= Most)
+    return false;
+  auto IsOnSidePath = [&](const Move &Step) {
+    float Runs = llvm::partition_point(Input.Blocks, [&](const Block &Each) {
+                   return Each.Exit < Step.Before;
+                 })->Frequency;
+    return Runs > RarestGuess && Runs < SidePath &&
+           Input.Values[Step.Value].Rematerialize == Remat::Never;
+  };
+  return llvm::count_if(Result.Moves, IsOnSidePath) > Most;
+}
+
+/// Allocates again, with dearer bytes.
+static void slim(const Problem &Input, const AllocatorOptions &Options,
+                 Allocation &Outcome) {
+  constexpr float DearerBytes = 8;
+  Problem Frugal = Input;
+  Frugal.SizeFactor = DearerBytes;
+  if (Options.Trace)
+    *Options.Trace << "  too many moves on side paths, so bytes cost more\n";
+  Allocation Slim = allocateWithBestFrame(Frugal, Options);
+  // Under high pressure the moves remain, and only time would be lost.
+  if (Slim.Impossible != NoId ||
+      4 * Slim.Result.Moves.size() > 3 * Outcome.Result.Moves.size())
+    return;
+  Outcome = std::move(Slim);
+  Outcome.Result.Total = evaluate(Input, Outcome.Result);
+}
+
 Allocation dlhybrid::allocate(const Problem &Input,
                               const AllocatorOptions &Given) {
   assert(holds(validateProblem(Input)));
@@ -78,6 +114,9 @@ Allocation dlhybrid::allocate(const Problem &Input,
   Allocation Outcome = allocateWithBestFrame(Input, Options);
   if (Outcome.Impossible != NoId && SpillBans(Input).confinesAny())
     Outcome = allocateWithWholeFrame(Input, Options, Confinement::AnyRegister);
+  else if (Outcome.Impossible == NoId && !Options.Simplest &&
+           isBloated(Input, Outcome.Result))
+    slim(Input, Options, Outcome);
   assert((Outcome.Impossible != NoId ||
           Outcome.Result.Total == evaluate(Input, Outcome.Result)) &&
          "the plan does not cost what it says");

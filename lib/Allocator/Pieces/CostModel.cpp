@@ -31,7 +31,7 @@ CostModel::CostModel(const Problem &Input) : Input(Input) {
   if (Input.OptimizeForSize)
     PerInstruction *= SpeedWeightForSize;
   else
-    PerByte *= SizeWeight;
+    PerByte *= SizeWeight * Input.SizeFactor;
 }
 
 Price CostModel::priceOf(const Expense &Code, float Frequency) const {
