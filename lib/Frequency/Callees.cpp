@@ -43,6 +43,7 @@ static CallTraits describeSite(const CallBase &Call) {
     Traits.set(CallTraits::CopiesMemory, true);
     return Traits;
   }
+  Traits.Arguments = Call.arg_size();
   Attribute Stated = Call.getFnAttr(Attribute::AllocKind);
   auto Is = [Kind = Stated.isValid()
                         ? Stated.getAllocKind()
@@ -81,6 +82,64 @@ static bool isSkippable(const BasicBlock &Block) {
            (succ_empty(After) || is_contained(successors(Before), After))));
 }
 
+void Sources::add(const Value *V, unsigned Depth) {
+  if (Constants.size() == MostKept)
+    return;
+  const auto *Phi = dyn_cast<PHINode>(V);
+  const auto *Select = dyn_cast<SelectInst>(V);
+  if (isa<Constant>(V) && !isa<UndefValue>(V))
+    Constants.push_back(cast<Constant>(V));
+  else if (!Depth || (!Phi && !Select))
+    ++Others;
+  else
+    for (const Value *Each :
+         Phi ? Phi->incoming_values() : drop_begin(Select->operands()))
+      if (Others < MostKept)
+        add(Each, Depth - 1);
+}
+
+/// A global, or else the field by its type-based alias tag. Null if unknown.
+static const void *placeOf(const Instruction &Access) {
+  const Value *Address = getLoadStorePointerOperand(&Access);
+  if (isa<Constant>(Address))
+    return Address;
+  const MDNode *Tag = Access.getMetadata(LLVMContext::MD_tbaa);
+  return Tag && Tag->getOperand(0) != Tag->getOperand(1) ? Tag : nullptr;
+}
+
+Sources Callees::sourcesOf(const Value &V) const {
+  const auto *Load = dyn_cast<LoadInst>(&V);
+  return Written.lookup(Load ? placeOf(*Load) : &V);
+}
+
+/// The branch that ends a call's block, if it tests the result.
+static const BranchInst *testOf(const CallBase &Call) {
+  const auto *Test = dyn_cast<BranchInst>(Call.getParent()->getTerminator());
+  if (!Test || !Test->isConditional())
+    return nullptr;
+  const auto *Comparison = dyn_cast<ICmpInst>(Test->getCondition());
+  return (Comparison ? Comparison->getOperand(0) : Test->getCondition()) ==
+                 &Call
+             ? Test
+             : nullptr;
+}
+
+void Callees::noteCall(const CallBase &Call, const Function &Callee) {
+  constexpr unsigned MostTestsKept = 4;
+  Summary &Called = Summaries[&Callee];
+  ++Called.Sites;
+  Called.SkippableSites += isSkippable(*Call.getParent());
+  if (Callee.isDeclaration())
+    return;
+  Called.Recurses |= Call.getFunction() == &Callee;
+  Called.IgnoringSites += Call.use_empty() && !Call.getType()->isVoidTy();
+  if (const BranchInst *Test = testOf(Call);
+      Test && ++Called.TestingSites <= MostTestsKept)
+    Called.FirstTests.push_back(Test);
+  for (auto [Formal, Actual] : zip(Callee.args(), Call.args()))
+    Written[&Formal].add(Actual);
+}
+
 void Callees::summarize(const Function &F, std::vector<CallEdge> &Edges) {
   CallTraits Body, Inside;
   SmallPtrSet<const BasicBlock *, 32> Earlier;
@@ -92,6 +151,11 @@ void Callees::summarize(const Function &F, std::vector<CallEdge> &Edges) {
              }));
     for (const Instruction &I : Block) {
       Body.CalleeSize += !I.isDebugOrPseudoInst();
+      if (const auto *Store = dyn_cast<StoreInst>(&I))
+        if (const void *Place = placeOf(I))
+          Written[Place].add(Store->getValueOperand());
+      if (isa<ReturnInst>(I) && I.getNumOperands())
+        Summaries[&F].Results.add(I.getOperand(0), 2);
       const CallBase *Call = asRealCall(I);
       if (!Call)
         continue;
@@ -102,9 +166,7 @@ void Callees::summarize(const Function &F, std::vector<CallEdge> &Edges) {
       Body.set(CallTraits::CalleeReports,
                Site.reports() && !isSkippable(Block));
       if (const Function *Callee = Call->getCalledFunction()) {
-        Summary &Called = Summaries[Callee];
-        ++Called.Sites;
-        Called.SkippableSites += isSkippable(Block);
+        noteCall(*Call, *Callee);
         Edges.emplace_back(&F, Callee);
       }
     }
@@ -116,18 +178,14 @@ void Callees::summarize(const Function &F, std::vector<CallEdge> &Edges) {
   Summaries[&F].Body = Body;
 }
 
-Callees::Callees(const Module &Unit,
-                 function_ref<bool(const Function &)> Hidden) {
+Callees::Callees(const Module &Unit) {
   std::vector<CallEdge> Edges;
   for (const Function &F : Unit)
-    if (!F.isDeclaration()) {
+    if (!F.isDeclaration())
       summarize(F, Edges);
-      Summaries[&F].IsVisible = !Hidden || !Hidden(F);
-    }
   // Programs wrap their allocator, so callers of a wrapper allocate too.
   erase_if(Edges, [&](CallEdge Call) {
-    const Summary &Called = Summaries[Call.second];
-    return !Called.IsVisible || !Called.Body.has(CallTraits::CalleeAllocates);
+    return !Summaries[Call.second].Body.has(CallTraits::CalleeAllocates);
   });
   for (CallEdge Call : Edges)
     Summaries[Call.first].Body.set(CallTraits::CalleeAllocates, true);
@@ -138,11 +196,10 @@ CallTraits Callees::describe(const CallBase &Call) const {
   const Function *Callee = Call.getCalledFunction();
   if (!Callee || Callee->isIntrinsic())
     return Traits;
-  Summary Called = summaryOf(*Callee);
+  const Summary &Called = summaryOf(*Callee);
   Traits.CalleeSites = Called.Sites;
   Traits.SlowPathShare = Called.slowPathShare();
-  Traits.set(CallTraits::IsExternal, !Called.IsVisible);
-  if (Called.IsVisible)
-    Traits.add(Called.Body);
+  Traits.set(CallTraits::IsExternal, Callee->isDeclaration());
+  Traits.add(Called.Body);
   return Traits;
 }

@@ -4,7 +4,7 @@
 #define DLHYBRID_LIB_FREQUENCY_CALLEES_H
 
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Instructions.h"
 
 namespace dlhybrid {
 
@@ -42,7 +42,7 @@ struct CallTraits {
   };
 
   uint32_t Flags = 0;
-  uint32_t CalleeSize = 0, CalleeSites = 0;
+  uint32_t CalleeSize = 0, CalleeSites = 0, Arguments = 0;
   /// The share of the callee's call sites that a branch can skip.
   float SlowPathShare = 0;
 
@@ -53,6 +53,7 @@ struct CallTraits {
     Flags |= Other.Flags;
     CalleeSize = std::max(CalleeSize, Other.CalleeSize);
     CalleeSites = std::max(CalleeSites, Other.CalleeSites);
+    Arguments = std::max(Arguments, Other.Arguments);
     SlowPathShare = std::max(SlowPathShare, Other.SlowPathShare);
   }
 };
@@ -60,13 +61,29 @@ struct CallTraits {
 /// Null unless the instruction becomes a call in machine code.
 const llvm::CallBase *asRealCall(const llvm::Instruction &I);
 
+/// The values that may reach a place.
+struct Sources {
+  static constexpr unsigned MostKept = 12;
+
+  llvm::SmallVector<const llvm::Constant *, 2> Constants;
+  uint32_t Others = 0;
+
+  /// Looks through so many phis and selects.
+  void add(const llvm::Value *V, unsigned Depth = 1);
+};
+
 class Callees {
 public:
   struct Summary {
     /// The flags from CalleeAllocates on.
     CallTraits Body;
     uint32_t Sites = 0, SkippableSites = 0;
-    bool IsVisible = false;
+    bool Recurses = false;
+    /// What it returns.
+    Sources Results;
+    /// The call sites that branch on the result, and those that drop it.
+    uint32_t TestingSites = 0, IgnoringSites = 0;
+    llvm::SmallVector<const llvm::BranchInst *, 0> FirstTests;
 
     /// Draws a few sites towards one half.
     float slowPathShare() const {
@@ -74,19 +91,22 @@ public:
     }
   };
 
-  Callees(const llvm::Module &Unit,
-          llvm::function_ref<bool(const llvm::Function &)> Hidden);
+  explicit Callees(const llvm::Module &Unit);
 
   CallTraits describe(const llvm::CallBase &Call) const;
-  Summary summaryOf(const llvm::Function &F) const {
-    return Summaries.lookup(&F);
+  const Summary &summaryOf(const llvm::Function &F) const {
+    return Summaries.at(&F);
   }
+  /// What the module passes to an argument, or stores where a load reads.
+  Sources sourcesOf(const llvm::Value &V) const;
 
 private:
   using CallEdge = std::pair<const llvm::Function *, const llvm::Function *>;
 
   void summarize(const llvm::Function &F, std::vector<CallEdge> &Edges);
+  void noteCall(const llvm::CallBase &Call, const llvm::Function &Callee);
 
+  llvm::DenseMap<const void *, Sources> Written;
   llvm::DenseMap<const llvm::Function *, Summary> Summaries;
 };
 

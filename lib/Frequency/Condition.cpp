@@ -1,33 +1,16 @@
 #include "Condition.h"
+#include "Operands.h"
 
-#include "llvm/IR/Operator.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace dlhybrid;
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
-static const Value *withoutCasts(const Value *V) {
-  while (isa<CastInst, FreezeInst>(V))
-    V = cast<Instruction>(V)->getOperand(0);
-  return V;
-}
-
-/// The load that a value is, or is one step of arithmetic away from.
-static const LoadInst *loadBehind(const Value *V) {
-  V = withoutCasts(V);
-  if (isa<BinaryOperator, GetElementPtrInst>(V))
-    V = withoutCasts(cast<Instruction>(V)->getOperand(0));
-  return dyn_cast<LoadInst>(V);
-}
-
-static const Value *objectOf(const LoadInst &Load) {
-  const auto *Field = dyn_cast<GEPOperator>(Load.getPointerOperand());
-  return Field ? Field->getPointerOperand() : Load.getPointerOperand();
-}
-
 Condition::Condition(const Instruction &Terminator, const Flow &Function)
-    : Nest(Function.Loops.getLoopFor(Terminator.getParent())) {
+    : Block(Terminator.getParent()), Nest(Function.Loops.getLoopFor(Block)) {
   if (const auto *Switch = dyn_cast<SwitchInst>(&Terminator)) {
     Left = Whole = Switch->getCondition();
     return;
@@ -96,15 +79,53 @@ bool Condition::reads(const Value *Address) const {
   });
 }
 
+void Condition::describeCounter(BranchFeatures &Out) const {
+  using namespace BranchFeature;
+  const PHINode *Phi = counter();
+  if (!Phi || Phi->getNumIncomingValues() != 2)
+    return;
+  for (const Value *Incoming : Phi->incoming_values()) {
+    const APInt *Step = nullptr;
+    Out[CounterStartsKnown] += isa<Constant>(Incoming);
+    if (match(Incoming, m_Add(m_Specific(Phi), m_APInt(Step))) ||
+        match(Incoming, m_PtrAdd(m_Specific(Phi), m_APInt(Step)))) {
+      Out[CounterStep] = roughLog(Step->abs().getLimitedValue(255)) / 4;
+      Out[CountsDown] = Step->isNegative();
+    }
+  }
+}
+
+static void describeLoad(const LoadInst &Load, BranchFeatures &Out) {
+  using namespace BranchFeature;
+  const auto *Address = dyn_cast<GEPOperator>(Load.getPointerOperand());
+  const Value *Object = objectOf(Load);
+  const auto *Global = dyn_cast<GlobalVariable>(Object);
+  Out[LeftIsLoaded] = 1;
+  Out[LeftIsGlobal] = isa<Constant>(Object);
+  Out[LeftIsElement] = Address && !Address->hasAllConstantIndices();
+  Out[LeftIsLocal] = isa<AllocaInst>(Object);
+  Out[LeftIsOfArgument] = isa<Argument>(Object);
+  Out[LeftIsOfLoaded] = isa<LoadInst>(Object);
+  Out[LeftIsOfPhi] = isa<PHINode>(Object);
+  Out[LeftIsOfTable] = Global && Global->isConstant();
+  if (const APInt *Offset = nullptr;
+      Address && match(Address, m_PtrAdd(m_Value(), m_APInt(Offset))))
+    Out[LeftOffset] = roughLog(Offset->abs().getLimitedValue(4095)) / 8;
+}
+
+static bool isStored(const Value &V) {
+  constexpr unsigned MostUses = 8;
+  return isa<Instruction>(V) && !V.hasNUsesOrMore(MostUses) &&
+         any_of(V.users(), [&](const User *Each) {
+           return isa<StoreInst>(Each) && Each->getOperand(0) == &V;
+         });
+}
+
 void Condition::describeLeft(const Callees &Known, BranchFeatures &Out) const {
   using namespace BranchFeature;
   const Value *V = withoutCasts(Left);
-  if (const LoadInst *Load = loadBehind(V)) {
-    const auto *Address = dyn_cast<GEPOperator>(Load->getPointerOperand());
-    Out[LeftIsLoaded] = 1;
-    Out[LeftIsGlobal] = isa<Constant>(objectOf(*Load));
-    Out[LeftIsElement] = Address && !Address->hasAllConstantIndices();
-  }
+  if (const LoadInst *Load = loadBehind(V))
+    describeLoad(*Load, Out);
   if (const CallBase *Call =
           isa<Instruction>(V) ? asRealCall(*cast<Instruction>(V)) : nullptr) {
     CallTraits Traits = Known.describe(*Call);
@@ -112,6 +133,21 @@ void Condition::describeLeft(const Callees &Known, BranchFeatures &Out) const {
     Out[LeftIsAllocation] = Traits.has(CallTraits::Allocates) ||
                             Traits.has(CallTraits::CalleeAllocates);
     Out[LeftIsPureResult] = Traits.has(CallTraits::IsPure);
+    Out[LeftIsIndirectResult] = Traits.has(CallTraits::IsIndirect);
+    Out[LeftIsExternalResult] = Traits.has(CallTraits::IsExternal);
+    Out[LeftIsResultOfText] = any_of(Call->args(), IsaPred<GlobalVariable>);
+  }
+  Out[LeftIsShifted] = match(V, m_Shift(m_Value(), m_Value()));
+  Out[LeftIsProduct] = match(V, m_Mul(m_Value(), m_Value())) ||
+                       match(V, m_IRem(m_Value(), m_Value())) ||
+                       match(V, m_IDiv(m_Value(), m_Value()));
+  Out[LeftIsIntrinsic] = isa<IntrinsicInst>(V);
+  Out[LeftIsStored] = isStored(*V);
+  Out[LeftIsFromEarlier] =
+      isa<Instruction>(V) && cast<Instruction>(V)->getParent() != Block;
+  if (const APInt *Mask = nullptr; match(V, m_And(m_Value(), m_APInt(Mask)))) {
+    Out[MaskIsLowBits] = Mask->isMask();
+    Out[MaskMagnitude] = roughLog(Mask->getActiveBits()) / 4;
   }
   Out[LeftIsArgument] =
       isa<Argument>(V) ||
@@ -140,7 +176,22 @@ void Condition::describeRight(BranchFeatures &Out) const {
     Out[RightIsNegative] = Number->isNegative();
     Out[RightMagnitude] =
         roughLog(Number->getValue().abs().getLimitedValue(1U << 20)) / 10;
+    uint64_t Bits = Number->getLimitedValue();
+    Out[RightIsMinusOne] = Number->isMinusOne();
+    Out[RightIsSmall] = Bits > 1 && Bits < 8;
+    Out[RightIsPowerOfTwo] = Bits > 7 && isPowerOf2_64(Bits);
+    Out[RightIsAllBitsBelow] = Bits > 6 && isPowerOf2_64(Bits + 1);
+    Out[RightIsBlank] = Bits < 128 && isSpace(Bits);
+    Out[RightIsPunctuation] = Bits < 128 && isPunct(Bits);
+    Out[RightIsAlphanumeric] = Bits < 128 && isAlnum(Bits);
   }
+  const Value *V = withoutCasts(Right);
+  Out[RightIsAddress] = isa<GlobalValue, ConstantExpr>(V);
+  Out[RightIsInFrame] = isa<AllocaInst>(V->stripInBoundsConstantOffsets());
+  Out[RightIsPhi] = isa<PHINode, SelectInst>(V);
+  Out[RightIsComputed] = isa<BinaryOperator, GetElementPtrInst>(V);
+  Out[RightIsResult] = isa<CallBase>(V);
+  Out[RightIsInvariant] = Nest && Nest->isLoopInvariant(Right);
   const LoadInst *First = loadBehind(Left), *Second = loadBehind(Right);
   Out[RightIsLoaded] = Second != nullptr;
   Out[RightIsArgument] = isa<Argument>(withoutCasts(Right));
@@ -153,12 +204,14 @@ void Condition::describeRight(BranchFeatures &Out) const {
 void Condition::describe(const Callees &Known, BranchFeatures &Out) const {
   using namespace BranchFeature;
   describeLeft(Known, Out);
+  describeCounter(Out);
   if (Right)
     describeRight(Out);
   const Type *Compared = withoutCasts(Left)->getType();
   Out[OnPointers] = Compared->isPointerTy();
   Out[OnFloats] = Compared->isFloatingPointTy();
   Out[OnBytes] = Compared->isIntegerTy(8);
+  Out[OnHalves] = Compared->isIntegerTy(16);
   Out[OnWords] = Compared->isIntegerTy(64);
   Out[OnFlag] = Left->getType()->isIntegerTy(1);
   Out[IsCompound] = IsConjunction || IsDisjunction;

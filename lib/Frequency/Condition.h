@@ -19,14 +19,21 @@ public:
   uint64_t tripCount() const;
 
   const llvm::Value *compared() const { return Left; }
+  /// Null for a switch, and for a compound condition.
+  const llvm::Value *bound() const {
+    return IsConjunction || IsDisjunction ? nullptr : Right;
+  }
+  llvm::CmpInst::Predicate relation() const { return Relation; }
   /// Whether an operand was loaded from there.
   bool reads(const llvm::Value *Address) const;
 
 private:
   const llvm::PHINode *counter() const;
   void describeLeft(const Callees &Known, BranchFeatures &Out) const;
+  void describeCounter(BranchFeatures &Out) const;
   void describeRight(BranchFeatures &Out) const;
 
+  const llvm::BasicBlock *Block;
   const llvm::Loop *Nest;
   const llvm::Value *Whole;
   /// Of a compound condition, its last comparison. Right is null for a switch.

@@ -1,7 +1,9 @@
 #include "Flow.h"
+#include "Operands.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -13,6 +15,14 @@ void Work::add(const Work &Other) {
   Calls += Other.Calls;
   Reports += Other.Reports;
   Loops += Other.Loops;
+  Branches += Other.Branches;
+  Floats += Other.Floats;
+  Products += Other.Products;
+  Bytes += Other.Bytes;
+  Vectors += Other.Vectors;
+  StoresZero |= Other.StoresZero;
+  Increments |= Other.Increments;
+  MayFail |= Other.MayFail;
   StoresConstant |= Other.StoresConstant;
   StoresGlobal |= Other.StoresGlobal;
   Traits.add(Other.Traits);
@@ -26,8 +36,18 @@ void Flow::readBlock(const BasicBlock &Block, const Callees &Known,
     Own.Size += !isa<PHINode>(I) && !I.isDebugOrPseudoInst() &&
                 !I.isLifetimeStartOrEnd();
     Own.Loads += isa<LoadInst>(I);
+    Own.Floats += I.getType()->isFPOrFPVectorTy();
+    Own.Products += I.getOpcode() == Instruction::Mul || I.isShift() ||
+                    I.getOpcode() == Instruction::Xor;
+    Own.Bytes += isa<LoadInst>(I) && I.getType()->isIntegerTy(8);
+    Own.Vectors += I.getType()->isVectorTy();
     if (const auto *Store = dyn_cast<StoreInst>(&I)) {
+      using namespace PatternMatch;
       ++Own.Stores;
+      Own.StoresZero |= match(Store->getValueOperand(), m_Zero());
+      Own.Increments |= match(
+          Store->getValueOperand(),
+          m_Add(m_Load(m_Specific(Store->getPointerOperand())), m_Value()));
       Own.StoresConstant |= isa<Constant>(Store->getValueOperand());
       Own.StoresGlobal |= isa<Constant>(Store->getPointerOperand());
     } else if (const CallBase *Call = asRealCall(I)) {
@@ -40,6 +60,9 @@ void Flow::readBlock(const BasicBlock &Block, const Callees &Known,
         Call && Call->hasFnAttr(Attribute::Cold))
       Facts.End = Fate::Cold;
   }
+  Own.Branches = isa<BranchInst, SwitchInst>(Block.getTerminator()) &&
+                 succ_size(&Block) > 1;
+  Own.MayFail = isa<UnreachableInst>(Block.getTerminator());
   if (isa<UnreachableInst, ResumeInst>(Block.getTerminator()) ||
       Block.isEHPad())
     Facts.End = Fate::NeverReturns;
@@ -68,12 +91,20 @@ void Flow::lookAhead(unsigned Index) {
   Facts.End = std::max(Facts.End, Best);
 }
 
+/// Whether its next value is loaded through it, as in a linked list.
+static bool chasesPointers(const PHINode &Phi) {
+  return Phi.getType()->isPointerTy() &&
+         any_of(Phi.incoming_values(), [&](const Value *Next) {
+           const auto *Load = dyn_cast<LoadInst>(Next);
+           return Load && objectOf(*Load) == &Phi;
+         });
+}
+
 void Flow::sumLoops() {
   for (auto [Block, Facts] : zip(Order, Blocks))
     if (const Loop *Nest = Loops.getLoopFor(Block)) {
       LoopFacts &Sum = OfLoop[Nest];
-      Sum.Size += Facts.Own.Size;
-      Sum.Calls += Facts.Own.Calls;
+      Sum.Body.add(Facts.Own);
       Sum.Exits += Nest->isLoopExiting(Block);
     }
   auto Nests = Loops.getLoopsInPreorder();
@@ -91,10 +122,12 @@ void Flow::sumLoops() {
                        none_of(*Nest->getHeader(), [](const Instruction &I) {
                          return I.getType()->isVectorTy();
                        }));
-    if (const Loop *Outer = Nest->getParentLoop()) {
-      OfLoop[Outer].Size += Sum.Size;
-      OfLoop[Outer].Calls += Sum.Calls;
+    for (const PHINode &Phi : Nest->getHeader()->phis()) {
+      ++Sum.Phis;
+      Sum.ChasesPointers |= chasesPointers(Phi);
     }
+    if (const Loop *Outer = Nest->getParentLoop())
+      OfLoop[Outer].Body.add(Sum.Body);
   }
 }
 
@@ -113,9 +146,12 @@ Flow::Flow(Function &F, const Callees &Known)
     BlockFacts &Facts = Blocks[Index];
     readBlock(*Order[Index], Known, Facts);
     Facts.Region = Facts.Own;
-    if (Index)
-      Facts.CallsBefore =
-          DominatorOf(Index).CallsBefore + DominatorOf(Index).Own.Calls;
+    if (Index) {
+      const BlockFacts &Above = DominatorOf(Index);
+      Facts.CallsBefore = Above.CallsBefore + Above.Own.Calls;
+      Facts.Guards =
+          Above.Guards + (Facts.Predecessors == 1 && Above.Own.Branches);
+    }
     SmallPtrSet<const BasicBlock *, 4> Distinct(succ_begin(Order[Index]),
                                                 succ_end(Order[Index]));
     for (const BasicBlock *Next : Distinct)
@@ -126,5 +162,8 @@ Flow::Flow(Function &F, const Callees &Known)
     if (Index)
       DominatorOf(Index).Region.add(Blocks[Index].Region);
   }
+  for (auto [Position, Block] : enumerate(F))
+    if (auto Found = IndexOf.find(&Block); Found != IndexOf.end())
+      Blocks[Found->second].Position = Position;
   sumLoops();
 }

@@ -11,7 +11,9 @@ namespace dlhybrid {
 
 struct Work {
   uint32_t Size = 0, Loads = 0, Stores = 0, Calls = 0, Reports = 0, Loops = 0;
-  bool StoresConstant = false, StoresGlobal = false;
+  uint32_t Branches = 0, Floats = 0, Products = 0, Bytes = 0, Vectors = 0;
+  bool StoresConstant = false, StoresGlobal = false, StoresZero = false;
+  bool Increments = false, MayFail = false;
   CallTraits Traits;
 
   void add(const Work &Other);
@@ -28,12 +30,17 @@ struct BlockFacts {
   /// In the blocks that dominate it.
   uint32_t CallsBefore = 0;
   uint32_t Predecessors = 0;
+  /// How many branches must go its way.
+  uint32_t Guards = 0;
+  /// In the order of the source.
+  uint32_t Position = 0;
   Fate End = Fate::Usual;
 };
 
 struct LoopFacts {
-  uint32_t Size = 0, Calls = 0, Exits = 0;
-  bool IsVectorized = false, IsRemainder = false;
+  Work Body;
+  uint32_t Exits = 0, Phis = 0;
+  bool IsVectorized = false, IsRemainder = false, ChasesPointers = false;
 };
 
 /// Built in time linear in the function.

@@ -1,17 +1,19 @@
 #ifndef DLHYBRID_LIB_FREQUENCY_LAYOUTODDS_H
 #define DLHYBRID_LIB_FREQUENCY_LAYOUTODDS_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
+
 namespace llvm {
 class MachineBasicBlock;
+class MachineFunction;
 class MachineLoopInfo;
 } // namespace llvm
 
 namespace dlhybrid {
 
-/// Turns the predicted probabilities of a two-way branch into those that LLVM's
-/// block placement does best with.
-void setLayoutOdds(llvm::MachineBasicBlock &Block,
-                   const llvm::MachineLoopInfo &Loops);
+void setLayoutOdds(
+    llvm::MachineFunction &MF, const llvm::MachineLoopInfo &Loops,
+    llvm::function_ref<bool(const llvm::MachineBasicBlock &)> IsPredicted);
 
 } // namespace dlhybrid
 

@@ -125,11 +125,11 @@ bool weighForLayout(MachineFunction &MF, Predictions &Kept,
   bool HasHints = any_of(MF.getFunction(), [](const BasicBlock &Each) {
     return !isOpenToPrediction(*Each.getTerminator());
   });
-  for (MachineBasicBlock &Block : MF)
-    if (const BasicBlock *Source = Block.getBasicBlock();
-        !HasHints || (Source && succ_size(Source) > 1 &&
-                      isOpenToPrediction(*Source->getTerminator())))
-      setLayoutOdds(Block, Loops.getLI());
+  setLayoutOdds(MF, Loops.getLI(), [&](const MachineBasicBlock &Block) {
+    const BasicBlock *Source = Block.getBasicBlock();
+    return !HasHints || (Source && succ_size(Source) > 1 &&
+                         isOpenToPrediction(*Source->getTerminator()));
+  });
   return true;
 }
 

@@ -39,7 +39,7 @@ public:
   void run(const float *Candidates, unsigned CandidateCount, float *Scores) {
     advanceLSTM();
     float Context[NetworkShape::MaxWidth];
-    affine(State.Inputs, State.NodeInputs + State.Width, Parameter::Context,
+    affine({State.Inputs, State.NodeInputs + State.Width}, Parameter::Context,
            matrix(Parameter::ContextBias), State.HeadWidth, Context);
     for (; CandidateCount > MaxCandidates; CandidateCount -= MaxCandidates) {
       scoreFew(Context, Candidates, MaxCandidates, Scores);
@@ -55,12 +55,12 @@ private:
     // A layer at a time, so that the CPU overlaps the candidates' sums.
     float Head[MaxCandidates][NetworkShape::MaxWidth];
     for (unsigned I = 0; I < CandidateCount; ++I)
-      affine<true>(Candidates + I * State.CandidateStride,
-                   State.CandidateInputs, Parameter::Candidate, Context,
-                   State.HeadWidth, Head[I]);
+      affine<true>(
+          {Candidates + I * State.CandidateStride, State.CandidateInputs},
+          Parameter::Candidate, Context, State.HeadWidth, Head[I]);
     float Hidden[MaxCandidates][NetworkShape::HiddenWidth];
     for (unsigned I = 0; I < CandidateCount; ++I)
-      affine<true>(Head[I], State.HeadWidth, Parameter::Hidden,
+      affine<true>({Head[I], State.HeadWidth}, Parameter::Hidden,
                    matrix(Parameter::HiddenBias), NetworkShape::HiddenWidth,
                    Hidden[I]);
     for (unsigned I = 0; I < CandidateCount; ++I)
@@ -106,36 +106,50 @@ private:
 
   static Vector sigmoid(Vector X) { return 0.5F * tanh(0.5F * X) + 0.5F; }
 
+  /// The inputs that are not zero. Most features and rectified units are zero.
+  struct Terms {
+    Terms(const float *In, unsigned Size) : In(In) {
+      for (unsigned Row = 0; Row < Size; ++Row) {
+        Rows[Count] = Row;
+        Count += In[Row] != 0;
+      }
+    }
+
+    const float *In;
+    unsigned Count = 0;
+    uint16_t Rows[NetworkShape::MaxInputs + NetworkShape::MaxWidth];
+  };
+
   /// Computes BlockWidth columns of a product, with all sums in registers.
   template <unsigned BlockWidth, bool Rectify>
-  static void affineBlock(const float *In, unsigned Rows,
-                          const StoredFloat *Matrix, const StoredFloat *Bias,
-                          unsigned Columns, float *Out) {
+  static void affineBlock(const Terms &From, const StoredFloat *Matrix,
+                          const StoredFloat *Bias, unsigned Columns,
+                          float *Out) {
     constexpr unsigned Count = BlockWidth / Lanes;
     Vector Sums[Count];
 #pragma GCC unroll 16
     for (unsigned I = 0; I < Count; ++I)
       Sums[I] = load(Bias + I * Lanes);
-    for (unsigned Row = 0; Row < Rows; ++Row, Matrix += Columns)
+    for (unsigned Term = 0; Term < From.Count; ++Term) {
+      size_t Row = From.Rows[Term];
 #pragma GCC unroll 16
       for (unsigned I = 0; I < Count; ++I)
-        Sums[I] += In[Row] * load(Matrix + I * Lanes);
+        Sums[I] += From.In[Row] * load(Matrix + Row * Columns + I * Lanes);
+    }
 #pragma GCC unroll 16
     for (unsigned I = 0; I < Count; ++I)
       store(Out + I * Lanes, Rectify ? atLeast(Sums[I], 0) : Sums[I]);
   }
 
-  /// Out = In * Which + Bias, in the widest blocks that fit.
+  /// Out = From * Which + Bias, in the widest blocks that fit.
   template <bool Rectify = false, unsigned BlockWidth = Lanes == 8 ? 64 : 32>
-  void affine(const float *In, unsigned Rows, Parameter Which,
-              const StoredFloat *Bias, unsigned Columns, float *Out,
-              unsigned Done = 0) const {
+  void affine(const Terms &From, Parameter Which, const StoredFloat *Bias,
+              unsigned Columns, float *Out, unsigned Done = 0) const {
     for (; Done + BlockWidth <= Columns; Done += BlockWidth)
-      affineBlock<BlockWidth, Rectify>(In, Rows, matrix(Which) + Done,
-                                       Bias + Done, Columns, Out + Done);
+      affineBlock<BlockWidth, Rectify>(From, matrix(Which) + Done, Bias + Done,
+                                       Columns, Out + Done);
     if constexpr (BlockWidth > NetworkShape::WidthUnit)
-      affine<Rectify, BlockWidth / 2>(In, Rows, Which, Bias, Columns, Out,
-                                      Done);
+      affine<Rectify, BlockWidth / 2>(From, Which, Bias, Columns, Out, Done);
   }
 
   /// Keeps eight partial sums, whatever the number of lanes.
@@ -157,7 +171,7 @@ private:
   void advanceLSTM() {
     unsigned Width = State.Width;
     float Gates[4 * NetworkShape::MaxWidth];
-    affine(State.Inputs, State.NodeInputs + Width, Parameter::Gates,
+    affine({State.Inputs, State.NodeInputs + Width}, Parameter::Gates,
            matrix(Parameter::GateBias), 4 * Width, Gates);
     for (unsigned Unit = 0; Unit < Width; Unit += Lanes) {
       auto Gate = [&](unsigned I) { return load(Gates + I * Width + Unit); };

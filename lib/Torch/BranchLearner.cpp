@@ -8,14 +8,17 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/zeros.h>
 
+#include <numeric>
+
 using namespace dlhybrid;
 
 namespace {
 
 constexpr int64_t Tracks = 48;
 constexpr int64_t Rows = Tracks * BranchScorer::Window;
-// A few dozen programs are soon learnt by heart. These prevent that.
-constexpr float Dropout = 0.25F, Decay = 2, DropoutOfLSTM = 0.5F;
+// The programs are soon learnt by heart. These prevent that, and so does
+// dropping half of the head's units.
+constexpr float Dropout = 0.2F, Decay = 0.5F, DropoutOfLSTM = 0.5F;
 
 /// Lessons side by side. Row Time * Tracks + Track is one branch.
 struct BranchBatch {
@@ -25,6 +28,8 @@ struct BranchBatch {
   std::vector<float> Weights;
   /// 0 where the head must do without the LSTM, which learns by heart soonest.
   std::vector<float> HearsLSTM;
+  /// 0 or 2 for each unit of the head.
+  std::vector<float> UnitScales;
   /// For each of their edges. A mass is a weight times a share.
   std::vector<EdgeFeatures> Edges;
   std::vector<int64_t> BranchOf;
@@ -34,8 +39,9 @@ struct BranchBatch {
 /// Draws heavy lessons more often, and lightens them to match.
 class BatchSource {
 public:
-  BatchSource(llvm::ArrayRef<BranchLesson> Lessons, uint64_t Seed)
-      : Lessons(Lessons), Dice(Seed) {
+  BatchSource(llvm::ArrayRef<BranchLesson> Lessons, unsigned Units,
+              uint64_t Seed)
+      : Lessons(Lessons), Units(Units), Dice(Seed) {
     for (const BranchLesson &Each : Lessons)
       Ends.push_back((Ends.empty() ? 0 : Ends.back()) + Each.weight());
   }
@@ -46,21 +52,27 @@ public:
       add(Lessons[llvm::lower_bound(Ends, Dice.fraction() * Ends.back()) -
                   Ends.begin()],
           Track, Batch);
+    Batch.UnitScales.resize(Batch.RowOf.size() * Units);
+    drawScales(Batch.UnitScales, 0.5F);
     return Batch;
   }
 
 private:
-  template <size_t Count>
-  static void dropAlike(std::array<float, Count> &Features, uint64_t Dropped) {
-    for (size_t I = 0; I < Count; ++I)
-      Features[I] *= Dropped >> I % 64 & 1 ? 0 : 1 / (1 - Dropout);
+  /// Gives 0 to a share of them, and keeps the mean at 1.
+  void drawScales(llvm::MutableArrayRef<float> Scales, float Share) {
+    uint64_t Bytes = 0;
+    for (size_t I = 0; I < Scales.size(); ++I) {
+      Bytes = I % 8 ? Bytes >> 8 : Dice.next();
+      Scales[I] =
+          static_cast<float>((Bytes & 255) >= 256 * Share) / (1 - Share);
+    }
   }
 
-  uint64_t drawDropped() {
-    uint64_t Mask = 0;
-    for (unsigned I = 0; I < 64; ++I)
-      Mask = Mask << 1 | (Dice.fraction() < Dropout);
-    return Mask;
+  template <typename Features>
+  static Features scaled(Features Each, const Features &Scales) {
+    for (size_t I = 0; I < Each.size(); ++I)
+      Each[I] *= Scales[I];
+    return Each;
   }
 
   // All edges of a branch lose the same features, or the loss itself would tell
@@ -69,13 +81,15 @@ private:
     float Scale = 1 / (Lesson.weight() * Tracks);
     for (size_t Time = 0; Time < Lesson.Branches.size(); ++Time) {
       int64_t Row = Time * Tracks + Track;
-      dropAlike(Batch.Branches[Row] = Lesson.Branches[Time], drawDropped());
+      drawScales(Batch.Branches[Row], Dropout);
+      Batch.Branches[Row] = scaled(Lesson.Branches[Time], Batch.Branches[Row]);
       const BranchLesson::Outcome &Seen = Lesson.Outcomes[Time];
       if (Seen.Weight == 0)
         continue;
-      uint64_t Dropped = drawDropped();
+      EdgeFeatures Scales;
+      drawScales(Scales, Dropout);
       for (auto [Edge, Share] : llvm::zip(Seen.Edges, Seen.Shares)) {
-        dropAlike(Batch.Edges.emplace_back(Edge), Dropped);
+        Batch.Edges.push_back(scaled(Edge, Scales));
         Batch.BranchOf.push_back(Batch.RowOf.size());
         Batch.Masses.push_back(Scale * Seen.Weight * Share);
       }
@@ -86,38 +100,71 @@ private:
   }
 
   llvm::ArrayRef<BranchLesson> Lessons;
+  unsigned Units;
   Random Dice;
   std::vector<double> Ends;
 };
 
-class BranchNetwork : public TrainableNetwork {
-public:
-  using TrainableNetwork::TrainableNetwork;
+/// A batch's arrays as tensors.
+struct BatchView {
+  explicit BatchView(const BranchBatch &Batch)
+      : Batch(Batch), Count(Batch.RowOf.size()), EdgeCount(Batch.Edges.size()) {
+  }
 
-  Tensor loss(const BranchBatch &Batch) const {
-    int64_t Count = Batch.RowOf.size(), EdgeCount = Batch.Edges.size();
-    Tensor Nodes = viewOf(Batch.Branches, {Rows, Shape.NodeInputs});
-    Tensor Ran = viewOf(Batch.RowOf, {Count}, at::kLong);
-    Tensor BranchOf = viewOf(Batch.BranchOf, {EdgeCount}, at::kLong);
-    Tensor Edges = viewOf(Batch.Edges, {EdgeCount, Shape.CandidateInputs});
-    Tensor Context =
-        at::addmm(matrix(Parameter::ContextBias),
-                  at::cat({Nodes.index_select(0, Ran),
-                           runLSTM(Nodes).index_select(0, Ran) *
-                               viewOf(Batch.HearsLSTM, {Count, 1})},
-                          1),
-                  matrix(Parameter::Context));
-    Tensor Head = at::addmm(Context.index_select(0, BranchOf), Edges,
-                            matrix(Parameter::Candidate));
-    Tensor Scores = finishHead(Head, Edges).flatten().clamp(-60, 60);
+  Tensor crossEntropy(const Tensor &ScoreOfEachEdge) const {
+    Tensor Scores = ScoreOfEachEdge.flatten().clamp(-60, 60);
     Tensor Sums = at::zeros({Count}).index_add(0, BranchOf, Scores.exp());
     return Sums.log().dot(viewOf(Batch.Weights, {Count})) -
            Scores.dot(viewOf(Batch.Masses, {EdgeCount}));
   }
 
-  void shrink(float Share) {
+  const BranchBatch &Batch;
+  int64_t Count, EdgeCount;
+  Tensor Nodes = viewOf(Batch.Branches, {Rows, BranchSchema.NodeFeatureCount});
+  Tensor Ran = viewOf(Batch.RowOf, {Count}, at::kLong);
+  Tensor BranchOf = viewOf(Batch.BranchOf, {EdgeCount}, at::kLong);
+  Tensor Edges =
+      viewOf(Batch.Edges, {EdgeCount, BranchSchema.CandidateFeatureCount});
+};
+
+/// LossOf takes a BatchView.
+template <typename Loss>
+void fit(Tensor &Weights, llvm::ArrayRef<BranchLesson> Lessons, unsigned Units,
+         const LearningOptions &Options, Loss LossOf) {
+  // The matrices are too small to share out, and one thread is reproducible.
+  at::set_num_threads(1);
+  size_t Updates = std::ceil(Options.Passes * Lessons.size() / Tracks);
+  Adam Optimizer(Weights);
+  BatchSource Source(Lessons, Units, Options.Seed);
+  Progress Done("Training", Updates);
+  for (size_t Update = 0; Update < Updates; ++Update, Done.advance()) {
+    float Rate = Options.Rate * rateAt(1.0F * Update / Updates);
+    BranchBatch Batch = Source.next();
+    LossOf(BatchView(Batch)).backward();
+    Optimizer.descend(Rate);
     c10::NoGradGuard NoGradients;
-    Weights.mul_(1 - Share);
+    Weights.mul_(1 - Rate * Decay);
+  }
+}
+
+class BranchNetwork : public TrainableNetwork {
+public:
+  using TrainableNetwork::TrainableNetwork;
+
+  Tensor loss(const BatchView &View) const {
+    const BranchBatch &Batch = View.Batch;
+    Tensor Context =
+        at::addmm(matrix(Parameter::ContextBias),
+                  at::cat({View.Nodes.index_select(0, View.Ran),
+                           runLSTM(View.Nodes).index_select(0, View.Ran) *
+                               viewOf(Batch.HearsLSTM, {View.Count, 1})},
+                          1),
+                  matrix(Parameter::Context));
+    Tensor Head = at::addmm(Context.index_select(0, View.BranchOf), View.Edges,
+                            matrix(Parameter::Candidate));
+    Tensor Scales = viewOf(Batch.UnitScales, {View.Count, Shape.HeadWidth});
+    return View.crossEntropy(
+        finishHead(Head * Scales.index_select(0, View.BranchOf), View.Edges));
   }
 
 private:
@@ -137,28 +184,60 @@ private:
   }
 };
 
+class Logistic final : public BranchScorer {
+public:
+  /// A row for each branch feature, and a last one for the edge alone.
+  explicit Logistic(const Tensor &Trained)
+      : Weights(Trained.data_ptr<float>(),
+                Trained.data_ptr<float>() + Trained.numel()) {}
+
+  void reset() override {}
+  void score(const BranchFeatures &Branch, const EdgeFeatures *Edges,
+             unsigned Count, float *Scores) override {
+    EdgeFeatures Factors{};
+    for (size_t Row = 0; Row <= Branch.size(); ++Row)
+      for (size_t I = 0; I < Factors.size(); ++I)
+        Factors[I] += (Row < Branch.size() ? Branch[Row] : 1) *
+                      Weights[Row * Factors.size() + I];
+    for (unsigned I = 0; I < Count; ++I)
+      Scores[I] = std::inner_product(Factors.begin(), Factors.end(),
+                                     Edges[I].begin(), 0.0F);
+  }
+
+private:
+  std::vector<float> Weights;
+};
+
 } // namespace
 
 Network dlhybrid::learnBranches(const Network &Start,
                                 llvm::ArrayRef<BranchLesson> Lessons,
                                 const LearningOptions &Options) {
-  // The matrices are too small to share out, and one thread is reproducible.
-  at::set_num_threads(1);
-  size_t Updates = std::ceil(Options.Passes * Lessons.size() / Tracks);
-  BranchNetwork Net(withAllFeatures(Start, BranchSchema));
-  Adam Optimizer(Net.Weights);
-  BatchSource Source(Lessons, Options.Seed);
-  Progress Done("Training", Updates);
-  for (size_t Update = 0; Update < Updates; ++Update, Done.advance()) {
-    if (!Options.Recurrent)
-      Net.forgetEarlierNodes();
-    float Rate = Options.Rate * rateAt(1.0F * Update / Updates);
-    BranchBatch Batch = Source.next();
-    Net.loss(Batch).backward();
-    Optimizer.descend(Rate);
-    Net.shrink(Rate * Decay);
-  }
+  Network Whole = withAllFeatures(Start, BranchSchema);
+  BranchNetwork Net(Whole);
+  fit(Net.Weights, Lessons, Whole.Shape.HeadWidth, Options,
+      [&](const BatchView &View) {
+        if (!Options.Recurrent)
+          Net.forgetEarlierNodes();
+        return Net.loss(View);
+      });
   if (!Options.Recurrent)
     Net.forgetEarlierNodes();
-  return {withAllFeatures(Start, BranchSchema).Shape, Net.exported()};
+  return {Whole.Shape, Net.exported()};
+}
+
+std::unique_ptr<BranchScorer>
+dlhybrid::learnLogistic(llvm::ArrayRef<BranchLesson> Lessons,
+                        const LearningOptions &Options) {
+  constexpr int64_t Inputs = BranchSchema.NodeFeatureCount;
+  Tensor Weights = at::zeros({Inputs + 1, BranchSchema.CandidateFeatureCount});
+  Weights.requires_grad_();
+  fit(Weights, Lessons, 0, Options, [&](const BatchView &View) {
+    Tensor Factors =
+        at::addmm(Weights[Inputs], View.Nodes.index_select(0, View.Ran),
+                  Weights.narrow(0, 0, Inputs));
+    return View.crossEntropy(
+        (Factors.index_select(0, View.BranchOf) * View.Edges).sum(1));
+  });
+  return std::make_unique<Logistic>(Weights);
 }

@@ -8,6 +8,7 @@
 #include "dlhybrid/Torch/Learner.h"
 #include "dlhybrid/Torch/TorchScript.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -47,11 +48,15 @@ Expected<std::vector<FunctionLessons>> readProgram(const std::string &Program,
   if (!Paths)
     return Paths.takeError();
   std::vector<FunctionLessons> Functions;
+  // Every module with a copy of an inline function gets the counts of all.
+  StringSet<> Shared;
   for (const std::string &Path : *Paths) {
     auto More = readProfiledProgram(Path, Profile);
     if (!More)
       return More.takeError();
-    llvm::move(*More, std::back_inserter(Functions));
+    for (FunctionLessons &Each : *More)
+      if (Each.SharedName.empty() || Shared.insert(Each.SharedName).second)
+        Functions.push_back(std::move(Each));
   }
   if (Functions.empty())
     return fileError(
@@ -60,13 +65,13 @@ Expected<std::vector<FunctionLessons>> readProgram(const std::string &Program,
   return Functions;
 }
 
-/// So that no program dominates, its weight grows only with the root of its
-/// size, and not at all with how long it ran.
+/// So that no program dominates, its weight grows more slowly than its size,
+/// and not at all with how long it ran.
 void addProgram(Lessons Program, Lessons &All) {
   double Sum = 0;
   for (const BranchLesson &Each : Program)
     Sum += Each.weight();
-  float Scale = std::sqrt(Program.size()) / Sum;
+  float Scale = std::pow(Program.size(), 0.75) / Sum;
   for (BranchLesson &Each : Program) {
     for (BranchLesson::Outcome &Seen : Each.Outcomes)
       Seen.Weight *= Scale;
@@ -83,12 +88,8 @@ Expected<Course> readCourse(const TrainingOptions &Options) {
       return Functions.takeError();
     Lessons Taught, HeldOut;
     for (auto [Index, Each] : enumerate(*Functions)) {
-      if (Options.Validation.empty() && Index % HeldOutOneIn == 1) {
-        append_range(HeldOut, Each.Whole);
-        continue;
-      }
-      append_range(Taught, Each.Whole);
-      append_range(Taught, Each.Separate);
+      bool IsHeldOut = Options.Validation.empty() && Index % HeldOutOneIn == 1;
+      append_range(IsHeldOut ? HeldOut : Taught, Each.Lessons);
     }
     addProgram(std::move(Taught), Result.Training);
     if (!HeldOut.empty())
@@ -100,7 +101,7 @@ Expected<Course> readCourse(const TrainingOptions &Options) {
       return Functions.takeError();
     Result.Exams.emplace_back(Program, Lessons());
     for (const FunctionLessons &Each : *Functions)
-      append_range(Result.Exams.back().second, Each.Whole);
+      append_range(Result.Exams.back().second, Each.Lessons);
   }
   return Result;
 }
@@ -125,30 +126,32 @@ double errorOf(BranchScorer &Scorer, const Lessons &Exam) {
 }
 
 void judge(const Network &Before, const Network &After, const Course &Material,
-           raw_ostream &Report) {
+           const LearningOptions &Learning, raw_ostream &Report) {
   if (Material.Exams.empty()) {
     Report << "No function could be held out, so the model was not judged.\n";
     return;
   }
+  // It has few weights, so it needs less time and a smaller step.
+  LearningOptions Plain{Learning.Passes / 4, 2e-3F, false, Learning.Seed};
   std::array Scorers{
-      createBranchRules(),
+      createBranchRules(), learnLogistic(Material.Training, Plain),
       createKernelBranchScorer(Before.Shape, Before.Weights.data()),
       createKernelBranchScorer(After.Shape, After.Weights.data())};
-  std::array<double, 3> Mean{};
-  Report << "Error in bits per branch, on code that was not trained on:\n  "
-            "rules  before   after\n";
+  std::array<double, 4> Mean{};
+  Report << "Error in bits per branch, on code that was not trained on:\n   "
+            "rules logistic  before    after\n";
   for (const auto &[Name, Exam] : Material.Exams) {
     for (auto [Scorer, Sum] : zip(Scorers, Mean)) {
       double Bits = errorOf(*Scorer, Exam);
       Sum += Bits / Material.Exams.size();
-      Report << formatv("{0,7:f3} ", Bits);
+      Report << formatv("{0,8:f3} ", Bits);
     }
     Report << ' ' << Name << '\n';
   }
   Report
-      << formatv("{0,7:f3} {1,7:f3} {2,7:f3}  mean\n", Mean[0], Mean[1],
-                 Mean[2])
-      << (Mean[2] < 0.99 * Mean[1]
+      << formatv("{0,8:f3} {1,8:f3} {2,8:f3} {3,8:f3}  mean\n", Mean[0],
+                 Mean[1], Mean[2], Mean[3])
+      << (Mean[3] < 0.99 * Mean[2]
               ? "The new model is better than the one before.\n"
               : "The new model is no better than the one before: keep that.\n");
 }
@@ -169,13 +172,19 @@ Error dlhybrid::trainFrequencyModel(const TrainingOptions &Options,
   if (!Material)
     return Material.takeError();
 
-  NetworkShape Shape{Options.Width.value_or(16), Options.HeadWidth.value_or(64),
-                     BranchSchema.NodeFeatureCount,
-                     BranchSchema.CandidateFeatureCount};
+  size_t Ran = 0;
+  for (const BranchLesson &Lesson : Material->Training)
+    Ran += count_if(Lesson.Outcomes,
+                    [](const auto &Seen) { return Seen.Weight > 0; });
+  Report << "Learning from " << Ran << " branches that ran.\n";
+
+  NetworkShape Shape{
+      Options.Width.value_or(16), Options.HeadWidth.value_or(128),
+      BranchSchema.NodeFeatureCount, BranchSchema.CandidateFeatureCount};
   LearningOptions Learning;
   // A trained network is only nudged, so that it keeps what other programs
   // taught.
-  Learning.Passes = Options.Epochs.value_or(Options.FromScratch ? 6 : 8);
+  Learning.Passes = Options.Epochs.value_or(Options.FromScratch ? 10 : 8);
   Learning.Rate = Options.FromScratch ? 6e-3F : 1e-3F;
   Learning.Recurrent = Options.Recurrent;
   Learning.Seed = Options.Seed;
@@ -189,6 +198,6 @@ Error dlhybrid::trainFrequencyModel(const TrainingOptions &Options,
           writeFile(Exported, serializeWeights(After, BranchSchema)))
     return Failure;
   Report << "Wrote " << Options.Output << " and " << Exported << ".\n";
-  judge(*Before, After, *Material, Report);
+  judge(*Before, After, *Material, Learning, Report);
   return Error::success();
 }

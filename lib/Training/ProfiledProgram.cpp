@@ -2,7 +2,6 @@
 
 #include "dlhybrid/Frequency/Branches.h"
 #include "dlhybrid/Support/Files.h"
-#include "dlhybrid/Support/Random.h"
 
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/IR/DiagnosticHandler.h"
@@ -51,14 +50,23 @@ struct Analyses {
 
 using BranchLists = std::vector<std::vector<Branch>>;
 
-BranchLists readBranches(Module &Unit,
-                         function_ref<bool(const Function &)> Hidden) {
-  BranchReader Reader(Unit, Hidden);
+BranchLists readBranches(Module &Unit) {
+  // LLVM's estimates would repeat the weights, which are the answer.
+  std::vector<std::pair<Instruction *, MDNode *>> Weights;
+  for (Function &F : Unit)
+    for (BasicBlock &Block : F) {
+      Instruction *Last = Block.getTerminator();
+      Weights.emplace_back(Last, Last->getMetadata(LLVMContext::MD_prof));
+      Last->setMetadata(LLVMContext::MD_prof, nullptr);
+    }
+  BranchReader Reader(Unit);
   BranchLists Lists;
   for (Function &F : Unit)
     Reader.read(F, [&List = Lists.emplace_back()](const Branch &Next) {
       List.push_back(Next);
     });
+  for (auto [Last, Node] : Weights)
+    Last->setMetadata(LLVMContext::MD_prof, Node);
   return Lists;
 }
 
@@ -156,10 +164,7 @@ dlhybrid::readProfiledProgram(StringRef Path, StringRef Profile) {
 
   // Applying a profile splits edges, so the branches are read first.
   forgetProfiledAttributes(*Unit);
-  Random Dice(1);
-  BranchLists Whole = readBranches(*Unit, nullptr);
-  BranchLists Separate =
-      readBranches(*Unit, [&](const Function &) { return Dice.below(2); });
+  BranchLists Lists = readBranches(*Unit);
   Analyses Cached;
   if (!Counts.empty())
     PGOInstrumentationUse(Counts).run(*Unit, Cached.OfModule);
@@ -170,7 +175,7 @@ dlhybrid::readProfiledProgram(StringRef Path, StringRef Profile) {
   Cached.OfFunction.clear();
 
   std::vector<FunctionLessons> Functions;
-  for (auto [Seen, Hidden] : zip(Whole, Separate)) {
+  for (ArrayRef<Branch> Seen : Lists) {
     Function *F =
         Seen.empty() ? nullptr : Seen.front().Terminator->getFunction();
     if (!F || !F->getEntryCount() || !F->getEntryCount()->getCount())
@@ -179,7 +184,7 @@ dlhybrid::readProfiledProgram(StringRef Path, StringRef Profile) {
         Cached.OfFunction.getResult<BlockFrequencyAnalysis>(*F);
     if (auto Lessons = makeLessons(Seen, Frequencies); !Lessons.empty())
       Functions.push_back(
-          {std::move(Lessons), makeLessons(Hidden, Frequencies)});
+          {F->isWeakForLinker() ? F->getName().str() : "", std::move(Lessons)});
   }
   return Functions;
 }

@@ -9,10 +9,9 @@
 namespace dlhybrid {
 
 struct FunctionLessons {
-  /// As the module shows it.
-  std::vector<BranchLesson> Whole;
-  /// As if some callees were in other files, as they are without LTO.
-  std::vector<BranchLesson> Separate;
+  /// Empty unless other modules may hold a copy of the function.
+  std::string SharedName;
+  std::vector<BranchLesson> Lessons;
 };
 
 /// Path is bitcode or textual IR. Its counts come from Profile if that is

@@ -36,11 +36,8 @@ class Callees;
 
 class BranchReader {
 public:
-  /// Takes time in proportion to the module. The bodies of Hidden functions
-  /// count as being in another module.
-  explicit BranchReader(
-      const llvm::Module &Unit,
-      llvm::function_ref<bool(const llvm::Function &)> Hidden = nullptr);
+  /// Takes time in proportion to the module.
+  explicit BranchReader(const llvm::Module &Unit);
   ~BranchReader();
 
   /// Visits the branches in reverse post order.

@@ -12,7 +12,7 @@ namespace dlhybrid {
 enum class ModelRole : uint8_t { Colors, Frequencies };
 
 /// Its versions count from 1001, so that no file for another network fits it.
-constexpr FeatureSchema BranchSchema{1001, 56, 64};
+constexpr FeatureSchema BranchSchema{1001, 114, 90};
 constexpr bool isBranchSchema(unsigned Version) { return Version > 1000; }
 
 using BranchFeatures = std::array<float, BranchSchema.NodeFeatureCount>;

@@ -32,6 +32,12 @@ Network learnBranches(const Network &Start,
                       llvm::ArrayRef<BranchLesson> Lessons,
                       const LearningOptions &Options);
 
+/// The network's yardstick: a logistic regression on each edge feature, alone
+/// and times each branch feature.
+std::unique_ptr<BranchScorer>
+learnLogistic(llvm::ArrayRef<BranchLesson> Lessons,
+              const LearningOptions &Options);
+
 } // namespace dlhybrid
 
 #endif

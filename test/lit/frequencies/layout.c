@@ -49,3 +49,19 @@ void hinted(volatile int *p, int x, int y) {
 void retry(void) {
   while (!attempt()) back_off();
 }
+
+// Unsure guesses do not move a whole row of calls out of line.
+// RUN: %{clang} --target=aarch64-linux-gnu -O2 -S %s -o - | FileCheck %s --check-prefix=HOOKS
+// HOOKS-LABEL:   hooks:
+// HOOKS-COUNT-6: bl hook
+// HOOKS:         ret
+void hook(long, long);
+long hooks(const int *wanted, const long *id) {
+  if (wanted[0]) hook(*id, 0);
+  if (wanted[1]) hook(*id, 1);
+  if (wanted[2]) hook(*id, 2);
+  if (wanted[3]) hook(*id, 3);
+  if (wanted[4]) hook(*id, 4);
+  if (wanted[5]) hook(*id, 5);
+  return id[1];
+}
