@@ -93,9 +93,11 @@ void Sources::add(const Value *V, unsigned Depth) {
     ++Others;
   else
     for (const Value *Each :
-         Phi ? Phi->incoming_values() : drop_begin(Select->operands()))
-      if (Others < MostKept)
-        add(Each, Depth - 1);
+         Phi ? Phi->incoming_values() : drop_begin(Select->operands())) {
+      if (Others >= MostKept || Constants.size() == MostKept)
+        return;
+      add(Each, Depth - 1);
+    }
 }
 
 /// A global, or else the field by its type-based alias tag. Null if unknown.

@@ -79,6 +79,16 @@ bool Condition::reads(const Value *Address) const {
   });
 }
 
+/// Null unless Address is a pointer plus a constant number of bytes.
+static const Value *baseOf(const Value *Address, const APInt *&Offset) {
+  // LLVM's matcher takes the index for granted.
+  const auto *Sum = dyn_cast<GEPOperator>(Address);
+  return Sum && Sum->getNumIndices() == 1 &&
+                 match(Sum, m_PtrAdd(m_Value(), m_APInt(Offset)))
+             ? Sum->getPointerOperand()
+             : nullptr;
+}
+
 void Condition::describeCounter(BranchFeatures &Out) const {
   using namespace BranchFeature;
   const PHINode *Phi = counter();
@@ -88,7 +98,7 @@ void Condition::describeCounter(BranchFeatures &Out) const {
     const APInt *Step = nullptr;
     Out[CounterStartsKnown] += isa<Constant>(Incoming);
     if (match(Incoming, m_Add(m_Specific(Phi), m_APInt(Step))) ||
-        match(Incoming, m_PtrAdd(m_Specific(Phi), m_APInt(Step)))) {
+        baseOf(Incoming, Step) == Phi) {
       Out[CounterStep] = roughLog(Step->abs().getLimitedValue(255)) / 4;
       Out[CountsDown] = Step->isNegative();
     }
@@ -108,8 +118,7 @@ static void describeLoad(const LoadInst &Load, BranchFeatures &Out) {
   Out[LeftIsOfLoaded] = isa<LoadInst>(Object);
   Out[LeftIsOfPhi] = isa<PHINode>(Object);
   Out[LeftIsOfTable] = Global && Global->isConstant();
-  if (const APInt *Offset = nullptr;
-      Address && match(Address, m_PtrAdd(m_Value(), m_APInt(Offset))))
+  if (const APInt *Offset = nullptr; baseOf(Load.getPointerOperand(), Offset))
     Out[LeftOffset] = roughLog(Offset->abs().getLimitedValue(4095)) / 8;
 }
 

@@ -100,6 +100,9 @@ void Evidence::describeSources(const Condition &Test, Branch &Out) const {
   const auto *Switch = dyn_cast<SwitchInst>(Out.Terminator);
   auto EdgeFor = [&](const Constant *Source) -> EdgeFeatures * {
     std::optional<APInt> Number = numberOf(Source);
+    // The comparison would extend it by its sign.
+    if (Number && isa<ZExtInst>(Test.compared()))
+      Number = Number->zext(Number->getBitWidth() + 1);
     if (Number && Mask)
       Number = Number->zextOrTrunc(Mask->getBitWidth()) & *Mask;
     if (Switch && Source->getType() == Switch->getCondition()->getType() &&

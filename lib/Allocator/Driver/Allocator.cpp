@@ -66,7 +66,8 @@ static Allocation allocateWithBestFrame(const Problem &Input,
 }
 
 /// Whether the plan fills the function's side paths with moves. Each pays if
-/// its path is as rare as guessed, but together they bloat the function.
+/// its path is as rare as it is taken to be, but together they bloat the
+/// function.
 static bool isBloated(const Problem &Input, const Plan &Result) {
   // Only a hint or a profile makes a path rarer than this.
   constexpr float RarestGuess = 1.0F / 1024;
@@ -91,12 +92,15 @@ static void slim(const Problem &Input, const AllocatorOptions &Options,
   Problem Frugal = Input;
   Frugal.SizeFactor = DearerBytes;
   if (Options.Trace)
-    *Options.Trace << "  too many moves on side paths, so bytes cost more\n";
+    *Options.Trace
+        << "  too many moves on side paths; again, with dearer bytes\n";
   Allocation Slim = allocateWithBestFrame(Frugal, Options);
   // Under high pressure the moves remain, and only time would be lost.
   if (Slim.Impossible != NoId ||
       4 * Slim.Result.Moves.size() > 3 * Outcome.Result.Moves.size())
     return;
+  if (Options.Trace)
+    *Options.Trace << "  kept that plan\n";
   Outcome = std::move(Slim);
   Outcome.Result.Total = evaluate(Input, Outcome.Result);
 }
