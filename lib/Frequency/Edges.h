@@ -3,7 +3,7 @@
 #define DLHYBRID_LIB_FREQUENCY_EDGES_H
 
 #include "Condition.h"
-#include "dlhybrid/Frequency/Branches.h"
+#include "dlhybrid/Frequency/Branch.h"
 
 namespace dlhybrid {
 

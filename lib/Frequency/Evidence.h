@@ -4,7 +4,7 @@
 #define DLHYBRID_LIB_FREQUENCY_EVIDENCE_H
 
 #include "Condition.h"
-#include "dlhybrid/Frequency/Branches.h"
+#include "dlhybrid/Frequency/Branch.h"
 
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 

@@ -1,8 +1,8 @@
-// A function's branches, as a predictor sees them.
+// Reads a function's branches, and predicts them.
 #ifndef DLHYBRID_FREQUENCY_BRANCHES_H
 #define DLHYBRID_FREQUENCY_BRANCHES_H
 
-#include "dlhybrid/Frequency/Features.h"
+#include "dlhybrid/Frequency/Branch.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -11,26 +11,11 @@
 #include <vector>
 
 namespace llvm {
-class BasicBlock;
 class Function;
-class Instruction;
 class Module;
 } // namespace llvm
 
 namespace dlhybrid {
-
-/// A conditional branch or a switch. It has an edge for each distinct
-/// successor.
-struct Branch {
-  BranchFeatures Features{};
-  std::vector<EdgeFeatures> Edges;
-  /// For each successor of the instruction, its edge.
-  std::vector<unsigned> EdgeOfSuccessor;
-  /// For each edge, the highest probability that the program itself allows: it
-  /// may lead to a cold call, or to one that does not return.
-  std::vector<float> Ceilings;
-  llvm::Instruction *Terminator = nullptr;
-};
 
 class Callees;
 
