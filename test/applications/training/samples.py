@@ -31,8 +31,9 @@ def sound() -> None:
 
 
 def picture() -> None:
-    out.write(b"P6\n480 360\n255\n" + bytes(shade(x + 9 * channel, y) for y in range(360)
-                                          for x in range(480) for channel in range(3)))
+    out.write(b"P6\n480 360\n255\n")
+    out.write(bytes(shade(x + 9 * channel, y)
+                    for y in range(360) for x in range(480) for channel in range(3)))
 
 
 def video() -> None:
@@ -60,7 +61,8 @@ def settings() -> None:
     for number in range(1500):
         print(f"service{number}:  # generated\n  image: \"shop/worker:{dice.randrange(99)}\"\n"
               f"  ports: [{dice.randrange(9000)}, 443]\n  limits:\n    cpu: {dice.random():.2f}\n"
-              "  steps:\n    - name: build and test\n      run: |\n        make\n        make check")
+              "  steps:\n    - name: build and test\n      run: |\n"
+              "        make\n        make check")
 
 
 {"sound": sound, "picture": picture, "video": video, "page": page,

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Counts and rewrites the lines of its arguments, with the shell's own means.
-# shellcheck disable=SC2086
+# shellcheck disable=SC2086,SC2116
 comments=0 directives=0 blanks=0 longest='' names=''
 
 note_call() {
