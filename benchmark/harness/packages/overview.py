@@ -30,7 +30,8 @@ def cell(*rounds: list[float]) -> Cell:
 def table(measured: Sequence[Measurement], columns: dict[str, ratios.Samples]) -> str:
     names = dict.fromkeys(each.application for each in measured)
     rows = [[name, *(cell(found.get(name, [])) for found in columns.values())] for name in names]
-    rows.append(["Geometric mean", *(cell(*found.values()) for found in columns.values())])
+    if any(len(found) > 1 for found in columns.values()):
+        rows.append(["Geometric mean", *(cell(*found.values()) for found in columns.values())])
     return Table("", ["Application", *columns], rows).markdown() if measured else ""
 
 
