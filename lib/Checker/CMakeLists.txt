@@ -1,3 +1,3 @@
 dlhybrid_add_library(Checker
-  PHASES Facts Values Frame Passes
+  PHASES Facts Motion Values Frame Passes
   LINK DLHybridSupport)

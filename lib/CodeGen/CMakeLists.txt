@@ -1,3 +1,3 @@
 dlhybrid_add_library(CodeGen
-  PHASES Target Flow Function Extract Emit Remarks Driver Cleanup Frame Debug
+  PHASES Target Assembly Flow Function Extract Motion Emit Remarks Driver Cleanup Frame Debug
   LINK DLHybridAllocator DLHybridModel)

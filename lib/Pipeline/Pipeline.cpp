@@ -51,6 +51,12 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
       Config.insertPass(Anchor, Added);
   };
 
+  // Only x86-64 has instructions that take a register or memory alike.
+  if (Optimizes && Config.getTM<TargetMachine>().getTargetTriple().isX86()) {
+    Passes.add(createAsmRegisterPass());
+    Config.insertPass(&FinalizeISelID, &AsmMemoryID);
+  }
+
   // Branches are predicted on the IR as the optimizer left it. The result is
   // handed over once there are machine blocks, before anything reads it.
   if (Predicts)
@@ -66,12 +72,18 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
   After(&DetectDeadLanesID, &DebugForwardingID, Ours);
   After(&DetectDeadLanesID, &DebugAfterLabelsID, Ours);
 
-  // The scheduler may reorder a variable's assignments, so they are numbered
-  // before it. After it, debug values are still there to give names.
+  // The scheduler and our own motion, which has the last word on the order, may
+  // reorder a variable's assignments. So those are numbered first. Afterwards,
+  // debug values are still there to give names.
   After(&RenameIndependentSubregsID, &NumberAssignmentsID, Ours);
+  After(&MachineSchedulerID, &TakeMotionSnapshotID, Checks);
+  if (Optimizes)
+    Config.insertPass(&MachineSchedulerID, createMotionPass(Parts.SettingsOf));
+  After(&MachineSchedulerID, Parts.OtherMotion, Parts.OtherMotion);
+  After(&MachineSchedulerID, &CheckMotionID, Checks);
   if (Ours)
     Config.insertPass(&MachineSchedulerID,
-                      createSourceNamePass(Parts.IsDumped));
+                      createSourceNamePass(Parts.SettingsOf));
   After(&MachineSchedulerID, &OrderAssignmentsID, Ours);
 
   // The checker needs the code as the allocator will see it. Each target has

@@ -37,7 +37,6 @@ std::mutex ChoiceLock;
 thread_local bool IsPlainO0, IsOurTarget;
 
 PassSettings settingsOf(const Function &F) { return optionsOf(F).Pass; }
-bool isDumped(const Function &F) { return !settingsOf(F).DumpFolder.empty(); }
 
 FunctionPass *createAllocator() {
   if (IsPlainO0)
@@ -116,7 +115,7 @@ void configurePipeline(TargetMachine &Machine, PassManagerBase &Passes,
   if (IsOurTarget)
     addOurPasses(Passes, *Config,
                  {createBranchScorer, /*IsOurAllocator=*/true,
-                  /*HasChecker=*/true, isDumped});
+                  /*HasChecker=*/true, settingsOf});
 }
 
 RegisterTargetPassConfigCallback Callback(configurePipeline);

@@ -13,6 +13,8 @@ struct Fault {
 };
 
 llvm::ArrayRef<Fault> allFaults();
+/// For the code that is about to be allocated.
+llvm::ArrayRef<Fault> allMotionFaults();
 /// For the code that has just got its prologue and epilogue.
 llvm::ArrayRef<Fault> allNewFrameFaults();
 /// For the code that is about to be emitted.

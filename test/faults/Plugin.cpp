@@ -44,6 +44,8 @@ public:
 
 const RegisterPass<InjectFault<allFaults>> Info("inject-fault",
                                                 "Inject a Fault");
+const RegisterPass<InjectFault<allMotionFaults>>
+    MotionInfo("inject-motion-fault", "Inject a Wrong Motion");
 const RegisterPass<InjectFault<allNewFrameFaults>>
     FrameInfo("inject-frame-fault", "Inject a Fault into the Frame");
 const RegisterPass<InjectFault<allFinalFrameFaults>>
@@ -59,6 +61,7 @@ const RegisterTargetPassConfigCallback AddPasses([](TargetMachine &,
                      &InjectFault<allFinalFrameFaults>::ID);
   PipelineParts Parts;
   Parts.HasChecker = true;
+  Parts.OtherMotion = &InjectFault<allMotionFaults>::ID;
   addOurPasses(Passes, *Config, Parts);
 });
 

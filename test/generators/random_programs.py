@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from generators import statepoints, tangle
+from generators import crowd, statepoints, tangle
 from harness.toolchain import TARGETS, Target, llvm_tool, run
 
 
@@ -109,6 +109,18 @@ def tangled(rng: random.Random, machine: Machine, folder: Path) -> Program:
     return Program(compile_source(source, rng, machine, *flags), reference, least_registers=least)
 
 
+def crowded(rng: random.Random, machine: Machine, folder: Path) -> Program:
+    source = folder / "program.cpp"
+    source.write_text(crowd.write_program(rng, machine.target.name))
+    bitcode, reference = folder / "program.bc", folder / "reference.bc"
+    for output, flags in ((reference, ["-O0"]), (bitcode, [
+            rng.choice(("-O2", "-O3")), rng.choice(("-g", "-g0")), f"-march={machine.march}",
+            *rng.choice(([], ["-fno-vectorize", "-fno-slp-vectorize"]))])):
+        run(llvm_tool("clang"), machine.target.clang_flag, "-w", "-ffp-contract=off", *flags,
+            "-emit-llvm", "-c", source, "-o", output)
+    return Program(bitcode, reference, least_registers=13 if machine.target == X86 else 12)
+
+
 def garbage_collected(rng: random.Random, machine: Machine, folder: Path) -> Program:
     source = folder / "program.ll"
     write_ir(source, machine, statepoints.write_module(rng))
@@ -122,4 +134,4 @@ def garbage_collected(rng: random.Random, machine: Machine, folder: Path) -> Pro
 
 GENERATORS: dict[str, Callable[[random.Random, Machine, Path], Program]] = {
     "csmith": csmith, "llvm-stress": llvm_stress, "tangle": tangled,
-    "statepoints": garbage_collected}
+    "statepoints": garbage_collected, "crowd": crowded}

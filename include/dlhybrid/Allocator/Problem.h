@@ -152,6 +152,9 @@ struct Operand {
   bool WritesEarly = false;
   /// The value is still needed after this operand.
   bool LivesOn = false;
+  /// What the wait for this read costs, in instructions, if it takes the value
+  /// from its slot, or from a reload since the block's entry or last operand.
+  uint8_t Delay = 0;
 };
 
 enum class Remat : uint8_t { Never, Compute, Load };
@@ -225,6 +228,11 @@ struct Problem {
   llvm::ArrayRef<Span> segmentsOf(const Value &Owner) const {
     return llvm::ArrayRef(Segments).slice(
         Owner.FirstSegment, Owner.EndSegment - Owner.FirstSegment);
+  }
+
+  llvm::ArrayRef<Operand> operandsOf(const Value &Owner) const {
+    return llvm::ArrayRef(Operands).slice(
+        Owner.FirstOperand, Owner.EndOperand - Owner.FirstOperand);
   }
 
   /// Such as "rax", "q0+q1", "stack" or "remat".

@@ -7,6 +7,7 @@ namespace dlhybrid::checker {
 
 /// Each check follows its snapshot, of which the last counts. In a function
 /// that isToBeVerified, a fault gives the compilation an error.
+extern char &TakeMotionSnapshotID, &CheckMotionID;
 extern char &TakeSnapshotID, &CheckAllocationID;
 extern char &TakeFrameSnapshotID, &CheckFrameID, &CheckFinalFrameID;
 extern char &NoteLoadsID, &CheckLoadsID;

@@ -1,9 +1,7 @@
 #ifndef DLHYBRID_CODEGEN_ALLOCATORPASS_H
 #define DLHYBRID_CODEGEN_ALLOCATORPASS_H
 
-#include "dlhybrid/Allocator/Allocator.h"
-
-#include <string>
+#include "dlhybrid/CodeGen/PassSettings.h"
 
 namespace llvm {
 class Function;
@@ -12,18 +10,6 @@ class Triple;
 } // namespace llvm
 
 namespace dlhybrid {
-
-class Model;
-
-struct PassSettings {
-  unsigned Effort = DefaultEffort;
-  /// Null for the heuristic.
-  const Model *Predictor = nullptr;
-  /// Where to write each function's problem; empty for nowhere.
-  std::string DumpFolder;
-  /// Whether to keep every value in memory.
-  bool Simplest = false;
-};
 
 /// The register allocator. Passes on many threads may call SettingsOf at once.
 llvm::FunctionPass *

@@ -10,14 +10,25 @@ class Triple;
 
 namespace dlhybrid {
 
-extern char &EdgeSplittingID, &CopyFusionID, &TupleCopiesID, &ReloadKeepingID;
+struct PassSettings;
+
+extern char &AsmMemoryID, &EdgeSplittingID, &CopyFusionID, &TupleCopiesID,
+    &ReloadKeepingID;
 extern char &PlaceFrameID, &FinishFrameID, &WriteUnwindTableID;
 extern char &DebugAfterLabelsID, &DebugForwardingID, &NumberAssignmentsID,
     &OrderAssignmentsID, &PinDebugValuesID, &HideDebugID, &ShowDebugID,
     &PutBackDebugValuesID, &MarkAssignmentsID, &DebugLocationsID;
 
+/// On the IR. AsmMemoryID completes its work.
+llvm::Pass *createAsmRegisterPass();
+
+/// Moves instructions where that makes the allocation cheaper.
+llvm::Pass *
+    createMotionPass(PassSettings (*SettingsOf)(const llvm::Function &));
+
 /// It finds variables' names, for remarks and for dumps.
-llvm::Pass *createSourceNamePass(bool (*IsDumped)(const llvm::Function &));
+llvm::Pass *
+    createSourceNamePass(PassSettings (*SettingsOf)(const llvm::Function &));
 
 bool canFuseCopies(const llvm::Triple &Target);
 

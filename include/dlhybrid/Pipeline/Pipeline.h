@@ -1,6 +1,7 @@
 #ifndef DLHYBRID_PIPELINE_PIPELINE_H
 #define DLHYBRID_PIPELINE_PIPELINE_H
 
+#include "dlhybrid/CodeGen/PassSettings.h"
 #include "dlhybrid/Frequency/PredictionPasses.h"
 
 #include "llvm/CodeGen/TargetPassConfig.h"
@@ -14,7 +15,9 @@ struct PipelineParts {
   bool IsOurAllocator = false;
   bool HasChecker = false;
   /// Only our allocator needs it.
-  bool (*IsDumped)(const llvm::Function &) = nullptr;
+  PassSettings (*SettingsOf)(const llvm::Function &) = nullptr;
+  /// A pass whose motion the checker should prove, to test the checker.
+  llvm::AnalysisID OtherMotion = nullptr;
 };
 
 /// Call it before the host builds its pipeline.

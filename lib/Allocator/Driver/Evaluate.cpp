@@ -28,7 +28,11 @@ private:
   }
   Price priceOfAccess(ValueId Id, Position At, bool Stores) const {
     const RegisterClass &Class = Input.Classes[Input.Values[Id].Class];
-    return Stores ? pricesAt(At).toStore(Class) : pricesAt(At).toReload(Class);
+    BlockPrices Here = pricesAt(At);
+    return Stores ? Here.toStore(Class)
+                  : Here.delayed(Here.toReload(Class),
+                                 delayOfReload(Input, Input.Values[Id], At,
+                                               Input.Blocks[BlockAt[At]]));
   }
   BlockId findPrologue() const;
   FrameRegion findFrame() const;
@@ -98,9 +102,7 @@ void Evaluator::addOperand(ValueId Id, const Operand &Use, Color Where) {
   if (Use.Fold == Folding::Copy)
     charge(priceOfAccess(Id, Use.At, Use.Writes));
   else if (Use.Fold == Folding::Memory)
-    charge(!Use.Writes ? Here.FoldedRead
-           : Use.Reads ? Here.FoldedUpdate
-                       : Here.FoldedWrite);
+    charge(Here.toFold(Use));
 }
 
 // A copy with a side in memory was priced with that operand.
@@ -179,4 +181,15 @@ Cost dlhybrid::evaluate(const Problem &Input, const Plan &Result) {
   assert(Result.OperandColors.size() == Input.Operands.size() &&
          "the plan is not for this problem");
   return Evaluator(Input, Result).run();
+}
+
+double dlhybrid::priceBeside(const Problem &Reference, const Problem &Input,
+                             const Plan &Result) {
+  CostModel Old(Reference), New(Input);
+  // A plan's total is a share of its own function.
+  double Scale = New.executed() / Old.executed();
+  double Grown = static_cast<double>(Input.instructionCount()) -
+                 Reference.instructionCount();
+  return Scale * (1 + static_cast<double>(Result.Total) / CostOfFunction) +
+         Grown * Old.priceOf({0, 0, 0, Input.CopyBytes}, 0) / CostOfFunction;
 }

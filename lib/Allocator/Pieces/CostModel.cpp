@@ -21,12 +21,11 @@ constexpr float BytesPerInstruction = 4;
 } // namespace
 
 CostModel::CostModel(const Problem &Input) : Input(Input) {
-  double Executed = 0;
   for (const Block &Each : Input.Blocks)
     Executed += static_cast<double>(Each.Frequency) * Each.Instructions;
   float Bytes = BytesPerInstruction * std::max(Input.instructionCount(), 1U);
-  PerInstruction =
-      static_cast<double>(CostOfFunction) / std::max(Executed, 1.0);
+  Executed = std::max(Executed, 1.0);
+  PerInstruction = static_cast<double>(CostOfFunction) / Executed;
   PerByte = static_cast<float>(CostOfFunction) / Bytes;
   if (Input.OptimizeForSize)
     PerInstruction *= SpeedWeightForSize;
@@ -58,5 +57,14 @@ BlockPrices CostModel::pricesAt(float Frequency) const {
   Prices.Recompute = At({1, 0, 0, Input.RematBytes});
   Prices.RecomputeLoad = At({1, ConstantRead, 0, Input.RematBytes + Address});
   Prices.FoldedLoad = At({0, ConstantRead, 0, Input.RematBytes});
+  Prices.Wait = At({1, 0, 0, 0});
   return Prices;
+}
+
+unsigned dlhybrid::delayOfReload(const Problem &Input, const Value &TheValue,
+                                 Position Before, const Block &Home) {
+  llvm::ArrayRef<Operand> Own = Input.operandsOf(TheValue);
+  const Operand *Next = llvm::partition_point(
+      Own, [&](const Operand &Each) { return Each.At < Before; });
+  return Next != Own.end() && Next->At <= Home.Exit ? Next->Delay : 0;
 }

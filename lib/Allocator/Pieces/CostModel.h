@@ -16,6 +16,8 @@ struct BlockPrices {
   Price Copy, Store, Reload;
   Price FoldedRead, FoldedWrite, FoldedUpdate;
   Price Recompute, RecomputeLoad, FoldedLoad;
+  /// The time of one instruction.
+  Price Wait;
 
   Price toStore(const RegisterClass &Class) const {
     return weigh(Store, Class.AccessWeight);
@@ -27,6 +29,16 @@ struct BlockPrices {
     return (TheValue.Rematerialize == Remat::Load ? RecomputeLoad : Recompute) +
            weigh(Recompute, TheValue.RematInstructions - 1);
   }
+  Price toFold(const Operand &Use) const {
+    return delayed(!Use.Writes ? FoldedRead
+                   : Use.Reads ? FoldedUpdate
+                               : FoldedWrite,
+                   Use.Delay);
+  }
+  /// An access to the slot, with the wait that it causes.
+  Price delayed(Price Access, unsigned Delay) const {
+    return Access + weigh(Wait, Delay);
+  }
 
 private:
   // Rounding also keeps a compiler from fusing the product with a sum.
@@ -35,6 +47,10 @@ private:
   }
 };
 
+/// The Delay of the read that a reload before this position serves.
+unsigned delayOfReload(const Problem &Input, const Value &TheValue,
+                       Position Before, const Block &Home);
+
 /// The one cost function: time, weighted by frequency, plus size.
 class CostModel {
 public:
@@ -42,9 +58,12 @@ public:
 
   Price priceOf(const Expense &Code, float Frequency) const;
   BlockPrices pricesAt(float Frequency) const;
+  /// The instructions that one call runs, and at least one.
+  double executed() const { return Executed; }
 
 private:
   const Problem &Input;
+  double Executed = 0;
   float PerInstruction;
   float PerByte;
 };

@@ -43,9 +43,11 @@ private:
   Price storePrice(const Value &TheValue, const BlockPrices &Here) const {
     return Here.toStore(Input.Classes[TheValue.Class]);
   }
-  Price reloadPrice(const Value &TheValue, const BlockPrices &Here) const {
+  Price reloadPrice(const Value &TheValue, const BlockPrices &Here,
+                    unsigned Delay) const {
     return TheValue.Rematerialize == Remat::Never
-               ? Here.toReload(Input.Classes[TheValue.Class])
+               ? Here.delayed(Here.toReload(Input.Classes[TheValue.Class]),
+                              Delay)
                : Here.toRebuild(TheValue);
   }
   bool isAlone(OperandId Id) const { return IsAlone[Id]; }
@@ -237,12 +239,10 @@ Price PieceGraphBuilder::foldPrice(const Value &TheValue,
   case Folding::Memory:
     if (TheValue.Rematerialize != Remat::Never)
       return Here.FoldedLoad;
-    if (!Use.Writes)
-      return Here.FoldedRead;
-    return Use.Reads ? Here.FoldedUpdate : Here.FoldedWrite;
+    return Here.toFold(Use);
   case Folding::Copy:
     return Use.Writes ? storePrice(TheValue, Here)
-                      : reloadPrice(TheValue, Here);
+                      : reloadPrice(TheValue, Here, Use.Delay);
   case Folding::Record:
   case Folding::Undefined:
   case Folding::Recompute:
@@ -280,17 +280,23 @@ void PieceGraphBuilder::addLinks(const Value &TheValue, const Fragments &Cut,
                                  PieceId First) {
   LinkId FirstLink = Graph.Links.size();
   bool IsStored = TheValue.Rematerialize == Remat::Never;
+  bool HasDelays =
+      llvm::any_of(Input.operandsOf(TheValue), std::mem_fn(&Operand::Delay));
   for (const Fragments::Cut &Each : Cut.Cuts) {
     PieceId From = PieceOfFragment[Each.From], To = PieceOfFragment[Each.To];
     if (From == To)
       continue;
-    const BlockPrices &Here = pricesAt(positionOf(Each.At));
+    Position At = positionOf(Each.At);
+    const BlockPrices &Here = pricesAt(At);
+    unsigned Delay = HasDelays ? delayOfReload(Input, TheValue, At,
+                                               Input.Blocks[Cutter.blockOf(At)])
+                               : 0;
     Link Joint{From,
                To,
                Each.At,
                Here.Copy,
                IsStored ? storePrice(TheValue, Here) : 0,
-               reloadPrice(TheValue, Here)};
+               reloadPrice(TheValue, Here, Delay)};
     if (Joint.isInsideInstruction())
       Joint.Copy = Joint.Reload = Forbidden;
     else

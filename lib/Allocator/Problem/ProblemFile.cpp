@@ -69,6 +69,7 @@ template <typename Visitor> void forEachField(Problem &P, Visitor Visit) {
   Visit(39, P.CanPlaceFrameFreely);
   Visit(41, column(P.Classes, &RegisterClass::AccessWeight));
   Visit(43, column(P.Values, &Value::RematInstructions));
+  Visit(45, column(P.Operands, &Operand::Delay));
 }
 constexpr uint64_t LastUntaggedField = 32;
 

@@ -17,8 +17,8 @@
 //   stack-ban  over=SPAN
 //   value      live=SPANS [class=c0 remat=compute|load remat-instructions=1]
 //   read, write, update
-//              at= [allowed=MASK fold= early lives-on|no-lives-on], an operand
-//              of the last value
+//              at= [allowed=MASK fold= early lives-on|no-lives-on delay=0],
+//              an operand of the last value
 //   copy       to= from=, each lane3, or v2.0 for a value's first operand
 //
 // A plan may follow, which PlanText.cpp reads:
@@ -234,6 +234,7 @@ void describe(Line &Fields, Operand &Use, const Value &Owner,
   Fields.flag("early", Use.WritesEarly);
   Fields.flag("lives-on", Use.LivesOn,
               continuesPast(Input.segmentsOf(Owner), Use));
+  Fields.field("delay", Use.Delay, AsNumber(), 0);
 }
 
 template <typename Line>

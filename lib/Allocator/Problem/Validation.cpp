@@ -45,11 +45,6 @@ const Value &ownerOf(const Problem &Input, OperandId Id) {
       Input.Values, [&](const Value &Each) { return Each.EndOperand <= Id; });
 }
 
-ArrayRef<Operand> operandsOf(const Problem &Input, const Value &Owner) {
-  return ArrayRef(Input.Operands)
-      .slice(Owner.FirstOperand, Owner.EndOperand - Owner.FirstOperand);
-}
-
 bool blocksAreAdjacent(const Problem &Input) {
   Position Next = 0;
   for (const Block &Each : Input.Blocks) {
@@ -205,7 +200,7 @@ bool foldingSuits(const Operand &Use, const Value &Owner) {
 
 bool operandsAreValid(const Problem &Input) {
   for (const Value &Each : Input.Values)
-    for (const Operand &Use : operandsOf(Input, Each))
+    for (const Operand &Use : Input.operandsOf(Each))
       if (Use.At >= Input.positionCount() ||
           Use.At == blockAt(Input, Use.At).Entry ||
           (!Use.Writes && (!Use.Reads || Use.WritesEarly)) ||
@@ -239,7 +234,7 @@ bool matchSegment(const Problem &Input, Span Points, ArrayRef<Operand> &Rest) {
 
 bool segmentsMatchOperands(const Problem &Input) {
   return all_of(Input.Values, [&](const Value &Each) {
-    ArrayRef<Operand> Rest = operandsOf(Input, Each);
+    ArrayRef<Operand> Rest = Input.operandsOf(Each);
     return all_of(Input.segmentsOf(Each),
                   [&](Span Points) {
                     return matchSegment(Input, Points, Rest);

@@ -143,8 +143,10 @@ SmallVector<Placement, 1> Matcher::matchInOrder(const MachineInstr &Original,
   if (std::optional<Placement> Same = align(Original, Emitted))
     return {*Same};
   SmallVector<Placement, 1> Ways;
-  if (isStackMap(Original)) {
-    if (std::optional<Placement> Folded = matchStackMap(Original, Emitted))
+  if (isStackMap(Original) || Original.isInlineAsm()) {
+    if (std::optional<Placement> Folded =
+            Original.isInlineAsm() ? matchAssembly(Original, Emitted)
+                                   : matchStackMap(Original, Emitted))
       Ways.push_back(*Folded);
     return Ways;
   }
@@ -232,6 +234,49 @@ std::optional<Placement> Matcher::matchStackMap(const MachineInstr &Original,
   }
   if (!onlyImplicitFrom(Emitted, Next))
     return std::nullopt;
+  return Places;
+}
+
+/// An input that is marked as foldable has become the address of a slot.
+std::optional<Placement> Matcher::matchAssembly(const MachineInstr &Original,
+                                                const MachineInstr &Emitted) {
+  const MachineOperand *Slot = Before.findSpillSlot(Emitted);
+  if (!Slot || Original.getOpcode() != Emitted.getOpcode() ||
+      !Emitted.mayLoad())
+    return std::nullopt;
+  unsigned Folded = Slot->getOperandNo();
+  SmallVector<MachineOperand, 5> Address;
+  TII.getFrameIndexOperands(Address, Slot->getIndex());
+  InlineAsm::Flag Memory(InlineAsm::Kind::Mem, Address.size());
+  Memory.setMemConstraint(InlineAsm::ConstraintCode::m);
+  if (Folded >= Original.getNumOperands() ||
+      !isVirtual(Original.getOperand(Folded)) ||
+      Original.getOperand(Folded).isDef() ||
+      Original.getOperand(Folded).isTied() ||
+      Original.getOperand(Folded).getSubReg() ||
+      !Original.mayFoldInlineAsmRegOp(Folded) ||
+      !Emitted.getOperand(Folded - 1)
+           .isIdenticalTo(MachineOperand::CreateImm(Memory)) ||
+      Emitted.getNumOperands() <
+          Original.getNumOperands() + Address.size() - 1 ||
+      !std::equal(Address.begin(), Address.end(), Slot,
+                  std::mem_fn(&MachineOperand::isIdenticalTo)))
+    return std::nullopt;
+  Placement Places(Original.getNumOperands());
+  Places[Folded] = {Place::Slot, Slot->getIndex()};
+  for (const MachineOperand &MO : Original.operands()) {
+    unsigned Index = MO.getOperandNo();
+    if (Index == Folded || Index == Folded - 1)
+      continue;
+    unsigned Moved = Index < Folded ? Index : Index + Address.size() - 1;
+    const MachineOperand &Now = Emitted.getOperand(Moved);
+    bool AddsLoad = Index == InlineAsm::MIOp_ExtraInfo &&
+                    Now.getImm() == (MO.getImm() | InlineAsm::Extra_MayLoad);
+    if (!AddsLoad && !corresponds(MO, Now))
+      return std::nullopt;
+    if (isVirtual(MO))
+      Places[Index] = {Place::Operand, static_cast<int>(Moved)};
+  }
   return Places;
 }
 

@@ -48,6 +48,8 @@ private:
 
   llvm::SmallVector<Placement, 1>
   matchInOrder(const llvm::MachineInstr &Original, llvm::MachineInstr &Emitted);
+  std::optional<Placement> matchAssembly(const llvm::MachineInstr &Original,
+                                         const llvm::MachineInstr &Emitted);
   std::optional<Placement> matchStackMap(const llvm::MachineInstr &Original,
                                          const llvm::MachineInstr &Emitted);
   std::optional<Place> matchStackMapSlot(const llvm::MachineOperand &Original,

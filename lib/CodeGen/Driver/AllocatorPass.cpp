@@ -1,15 +1,15 @@
 #include "dlhybrid/CodeGen/AllocatorPass.h"
+#include "Driver/Workbench.h"
 #include "Emit/Emission.h"
 #include "Emit/Failure.h"
+#include "Extract/Delays.h"
 #include "Extract/Preparation.h"
-#include "Function/Folding.h"
 #include "Remarks/Remarks.h"
 #include "Remarks/SourceNames.h"
 #include "Remarks/SpillRemarks.h"
 
 #include "dlhybrid/Allocator/PhaseTimer.h"
 #include "dlhybrid/Allocator/ProblemFile.h"
-#include "dlhybrid/Allocator/Solver.h"
 #include "dlhybrid/CodeGen/Served.h"
 #include "dlhybrid/Support/Fatal.h"
 
@@ -67,16 +67,15 @@ public:
   bool runOnMachineFunction(MachineFunction &MF) override;
 
 private:
-  FunctionContext makeContext(MachineFunction &MF);
   bool tryToAllocate(const FunctionContext &Context, bool IsFirstTry);
-  Allocation solve(const Problem &Task);
+  Allocation solve(const Problem &Task) {
+    return Tools->solve(Task, Settings, Trace);
+  }
 
   PassSettings (*SettingsOf)(const Function &);
   PassSettings Settings;
   raw_ostream *Trace = nullptr;
-  DenseMap<const Model *, Solver> Engines;
-  RegisterFileCache RegisterFiles;
-  FoldOracle Folds;
+  Workbench *Tools = nullptr;
   Waivers Waived;
   RefusedInputs Stored;
 };
@@ -93,51 +92,20 @@ void AllocatorPass::getAnalysisUsage(AnalysisUsage &Usage) const {
                      MachineDominatorTreeWrapperPass,
                      MachineLoopInfoWrapperPass, VirtRegMapWrapperLegacy,
                      LiveRegMatrixWrapperLegacy>(Usage);
-  Usage.addRequired<MachineOptimizationRemarkEmitterPass>();
+  Usage.addRequired<MachineOptimizationRemarkEmitterPass>()
+      .addRequired<Workbench>();
   MachineFunctionPass::getAnalysisUsage(Usage);
-}
-
-FunctionContext AllocatorPass::makeContext(MachineFunction &MF) {
-  RegisterFile &Registers = RegisterFiles.get(MF);
-  return {MF,
-          MF.getRegInfo(),
-          *MF.getSubtarget().getInstrInfo(),
-          *MF.getSubtarget().getRegisterInfo(),
-          getAnalysis<LiveIntervalsWrapperPass>().getLIS(),
-          getAnalysis<VirtRegMapWrapperLegacy>().getVRM(),
-          getAnalysis<LiveRegMatrixWrapperLegacy>().getLRM(),
-          getAnalysis<LiveStacksWrapperLegacy>().getLS(),
-          getAnalysis<LiveDebugVariablesWrapperLegacy>().getLDV(),
-          getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(),
-          getAnalysis<MachineDominatorTreeWrapperPass>().getDomTree(),
-          getAnalysis<MachineLoopInfoWrapperPass>().getLI(),
-          Registers,
-          Registers.Target};
-}
-
-Allocation AllocatorPass::solve(const Problem &Task) {
-  AllocatorOptions Options;
-  Options.Effort = Settings.Effort;
-  Options.Simplest = Settings.Simplest;
-  Options.TimePhases = TimePassesIsEnabled;
-  Options.Trace = Trace;
-  if (Trace)
-    *Trace << "dlhybrid: allocating " << Task.Name << '\n';
-  Solver &Engine =
-      Engines.try_emplace(Settings.Predictor, Settings.Predictor).first->second;
-  Expected<Allocation> Outcome = Engine.solve(Task, Options);
-  if (!Outcome)
-    stopHost(Outcome.takeError());
-  return std::move(*Outcome);
 }
 
 /// Each failure removes its cause: a ban that is only a precaution, an
 /// impossible instruction, a fold, or a way to rebuild a value.
 bool AllocatorPass::tryToAllocate(const FunctionContext &Context,
                                   bool IsFirstTry) {
+  FoldOracle &Folds = Tools->Folds;
   Extraction Source = runPhase("Extract the problem", TimePassesIsEnabled, [&] {
     return Extraction(Context, Folds, Waived, Stored);
   });
+  addDelays(Context, Source);
   addValueNames(Context, Source);
   if (IsFirstTry && !Settings.DumpFolder.empty())
     if (Error Failure = dumpProblem(Source.Task, Settings.DumpFolder))
@@ -171,9 +139,15 @@ bool AllocatorPass::runOnMachineFunction(MachineFunction &MF) {
   Settings = SettingsOf(MF.getFunction());
   Trace = traceOf(MF.getFunction());
   MF.getRegInfo().freezeReservedRegs();
-  FunctionContext Context = makeContext(MF);
-  Context.VRM.grow();
+  Tools = &getAnalysis<Workbench>();
+  FunctionContext Context =
+      makeContext(*this, MF, Tools->RegisterFiles.get(MF));
+  Context.Matrix = &getAnalysis<LiveRegMatrixWrapperLegacy>().getLRM();
+  Context.Stacks = &getAnalysis<LiveStacksWrapperLegacy>().getLS();
+  Context.DebugVariables =
+      &getAnalysis<LiveDebugVariablesWrapperLegacy>().getLDV();
   separateConstants(Context);
+  fillTuples(Context);
   commuteFixedInputs(Context);
   isolateAwkwardOperands(Context);
   keepFrameOverExclusivePairs(Context);
@@ -182,7 +156,7 @@ bool AllocatorPass::runOnMachineFunction(MachineFunction &MF) {
   for (bool IsFirstTry = true; !tryToAllocate(Context, IsFirstTry);
        ++NumRetries)
     IsFirstTry = false;
-  Folds.endFunction();
+  Tools->Folds.endFunction();
   return true;
 }
 

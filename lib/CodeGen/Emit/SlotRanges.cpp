@@ -33,7 +33,7 @@ static void trimInBlock(const FunctionContext &Context,
     if (!MI.mayLoadOrStore() && !MI.isCall() && !MI.hasUnmodeledSideEffects())
       continue;
     for (const MachineOperand &MO : MI.operands()) {
-      if (!MO.isFI() || !Context.Stacks.hasInterval(MO.getIndex()))
+      if (!MO.isFI() || !Context.Stacks->hasInterval(MO.getIndex()))
         continue;
       int Slot = MO.getIndex();
       SlotIndex Here = Context.LIS.getInstructionIndex(MI);
@@ -41,19 +41,19 @@ static void trimInBlock(const FunctionContext &Context,
           LastAccess.try_emplace(Slot, Context.LIS.getMBBStartIdx(&MBB))
               .first->second;
       if (overwrites(Context, MI, Slot))
-        removeRange(Context.Stacks.getInterval(Slot), Last, Here);
+        removeRange(Context.Stacks->getInterval(Slot), Last, Here);
       Last = Here.getDeadSlot();
     }
   }
   SlotIndex End = Context.LIS.getMBBEndIdx(&MBB);
   for (auto [Slot, Last] : LastAccess)
-    if (LiveInterval &Range = Context.Stacks.getInterval(Slot);
+    if (LiveInterval &Range = Context.Stacks->getInterval(Slot);
         !Range.liveAt(End.getPrevSlot()))
       removeRange(Range, Last, End);
 }
 
 void dlhybrid::trimSlotRanges(const FunctionContext &Context) {
-  if (Context.Stacks.getNumIntervals() < 2 || isReentered(Context.MF))
+  if (Context.Stacks->getNumIntervals() < 2 || isReentered(Context.MF))
     return;
   for (MachineBasicBlock &MBB : Context.MF)
     if (!findAbnormalExit(MBB))

@@ -65,10 +65,10 @@ void SplitRegisters::discardSlots() {
 void SplitRegisters::assignSlot(Register Reg, int Slot) {
   Context.VRM.assignVirt2StackSlot(Reg, Slot);
   LiveInterval &Occupied =
-      Context.Stacks.getOrCreateInterval(Slot, Context.MRI.getRegClass(Reg));
+      Context.Stacks->getOrCreateInterval(Slot, Context.MRI.getRegClass(Reg));
   Occupied.MergeSegmentsInAsValue(
       Context.LIS.getInterval(Reg),
-      Occupied.getNextValue(SlotIndex(), Context.Stacks.getVNInfoAllocator()));
+      Occupied.getNextValue(SlotIndex(), Context.Stacks->getVNInfoAllocator()));
 }
 
 Register SplitRegisters::siblingOf(ValueId Id, Color Which) {
@@ -126,7 +126,7 @@ void SplitRegisters::assign(Register Reg, ValueId Id, Color Which) {
   // Filling the matrix takes time, and only hints and sub-register lanes need
   // it.
   if (FollowsHints || Context.MRI.subRegLivenessEnabled())
-    Context.Matrix.assign(Context.LIS.getInterval(Reg), Physical);
+    Context.Matrix->assign(Context.LIS.getInterval(Reg), Physical);
   else
     Context.VRM.assignVirt2Phys(Reg, Physical);
 }
@@ -208,8 +208,8 @@ void SplitRegisters::assignRegisters() {
   for (auto [Each, Original] : zip(Values, Source.Sources))
     if (Each.IsSplit) {
       // What the parts do not cover keeps the old name, and so the slot.
-      Context.DebugVariables.splitRegister(Original.Reg, Each.Parts,
-                                           Context.LIS);
+      Context.DebugVariables->splitRegister(Original.Reg, Each.Parts,
+                                            Context.LIS);
       Context.LIS.removeInterval(Original.Reg);
     }
 }

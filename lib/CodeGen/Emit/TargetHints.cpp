@@ -29,22 +29,22 @@ static void followHints(const FunctionContext &Context, Register Reg) {
 
   const LiveInterval &Interval = Context.LIS.getInterval(Reg);
   MCRegister Chosen = Context.VRM.getPhys(Reg);
-  Context.Matrix.unassign(Interval);
+  Context.Matrix->unassign(Interval);
   Context.TRI.getRegAllocationHints(Reg, Order, Hints, Context.MF, &Context.VRM,
-                                    &Context.Matrix);
+                                    Context.Matrix);
   auto *Free = find_if(Hints, [&](MCPhysReg Hint) {
     return is_contained(Order, Hint) &&
-           Context.Matrix.checkInterference(Interval, Hint) ==
+           Context.Matrix->checkInterference(Interval, Hint) ==
                LiveRegMatrix::IK_Free;
   });
   if (Free != Hints.end() && !is_contained(Hints, Chosen))
     Chosen = *Free;
-  Context.Matrix.assign(Interval, Chosen);
+  Context.Matrix->assign(Interval, Chosen);
 }
 
 void dlhybrid::followTargetHints(const FunctionContext &Context,
                                  ArrayRef<Register> Assigned) {
-  Context.Matrix.invalidateVirtRegs();
+  Context.Matrix->invalidateVirtRegs();
   // The plan has already weighed the registers of copies and stack maps.
   for (Register Reg : Assigned)
     if (all_of(Context.MRI.reg_nodbg_instructions(Reg),

@@ -11,6 +11,9 @@ namespace dlhybrid {
 /// it can be rematerialized. A copy joins the two.
 void separateConstants(const FunctionContext &Context);
 
+/// Lets a value that is copied into an idle part of a tuple live there.
+void fillTuples(const FunctionContext &Context);
+
 /// A wide multiplication takes one factor in a fixed register. Makes that the
 /// factor that is more likely to be there without a copy.
 void commuteFixedInputs(const FunctionContext &Context);

@@ -35,8 +35,9 @@ bool dlhybrid::canShrinkWrap(const MachineFunction &MF) {
 static bool hasPlainConvention(const MachineFunction &MF) {
   const Function &F = MF.getFunction();
   auto Has = [&](auto Name) { return F.hasFnAttribute(Name); };
-  return is_contained({CallingConv::C, CallingConv::Fast},
-                      F.getCallingConv()) &&
+  return is_contained(
+             {CallingConv::C, CallingConv::Fast, CallingConv::PreserveNone},
+             F.getCallingConv()) &&
          !MF.getTarget().Options.GuaranteedTailCallOpt &&
          !F.getAttributes().hasAttrSomewhere(Attribute::SwiftAsync) &&
          !F.getAttributes().hasAttrSomewhere(Attribute::SwiftError) &&

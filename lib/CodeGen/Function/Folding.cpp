@@ -141,8 +141,45 @@ static std::optional<LaneLoad> findLaneLoad(const FunctionContext &Context,
   return Context.Target.laneLoadFor(MI);
 }
 
+// LLVM's own way breaks the ties of the operands that follow.
+static MachineInstr *foldIntoAssembly(const FunctionContext &Context,
+                                      MachineInstr &MI, Register Reg,
+                                      int Slot) {
+  MachineFunction &MF = Context.MF;
+  unsigned Folded = MI.findRegisterUseOperandIdx(Reg, nullptr);
+  SmallVector<MachineOperand, 5> Address;
+  Context.TII.getFrameIndexOperands(Address, Slot);
+  InlineAsm::Flag Memory(InlineAsm::Kind::Mem, Address.size());
+  Memory.setMemConstraint(InlineAsm::ConstraintCode::m);
+  MachineInstrBuilder New =
+      BuildMI(*MI.getParent(), MI, MIMetadata(MI), MI.getDesc());
+  for (const MachineOperand &MO : MI.operands())
+    if (MO.getOperandNo() == Folded)
+      New.add(Address);
+    else if (MO.getOperandNo() == Folded - 1)
+      New.addImm(Memory);
+    else if (MO.getOperandNo() == InlineAsm::MIOp_ExtraInfo)
+      New.addImm(MO.getImm() | InlineAsm::Extra_MayLoad);
+    else
+      New.add(MO);
+  // The outputs come first, and so have not moved.
+  for (const MachineOperand &MO : MI.all_uses())
+    if (unsigned Use = MO.getOperandNo(); MO.isTied())
+      New->tieOperands(MI.findTiedOperandIdx(Use),
+                       Use < Folded ? Use : Use + Address.size() - 1);
+  New->setFlags(MI.getFlags());
+  if (!MI.mayLoadOrStore() && !MI.hasUnmodeledSideEffects())
+    New.addMemOperand(MF.getMachineMemOperand(
+        MachinePointerInfo::getFixedStack(MF, Slot), MachineMemOperand::MOLoad,
+        MF.getFrameInfo().getObjectSize(Slot),
+        MF.getFrameInfo().getObjectAlign(Slot)));
+  return New;
+}
+
 MachineInstr *dlhybrid::foldSlot(const FunctionContext &Context,
                                  MachineInstr &MI, Register Reg, int Slot) {
+  if (MI.isInlineAsm())
+    return foldIntoAssembly(Context, MI, Reg, Slot);
   std::optional<LaneLoad> Part = findLaneLoad(Context, MI, Reg);
   if (!Part)
     return foldClone(MI, [&](MachineInstr &Clone) {
@@ -164,9 +201,11 @@ MachineInstr *dlhybrid::foldSlot(const FunctionContext &Context,
 // A tail call runs after its frame is gone.
 bool FoldOracle::mayFold(const MachineInstr &MI) const {
   constexpr unsigned MaxRounds = 3;
-  return Rounds < MaxRounds && !MI.isReturn() && !MI.isInlineAsm() &&
-         isTargetSpecificOpcode(MI.getOpcode()) && !MI.getCFIType() &&
-         (MI.isCall() || !MI.mayLoadOrStore()) && !Refused.contains(&MI);
+  if (Rounds >= MaxRounds || Refused.contains(&MI))
+    return false;
+  return MI.getOpcode() == TargetOpcode::INLINEASM ||
+         (!MI.isReturn() && isTargetSpecificOpcode(MI.getOpcode()) &&
+          !MI.getCFIType() && (MI.isCall() || !MI.mayLoadOrStore()));
 }
 
 bool FoldOracle::trySlot(const FunctionContext &Context, const MachineInstr &MI,
@@ -211,6 +250,14 @@ bool FoldOracle::canFoldSlot(const FunctionContext &Context,
   SmallVector<unsigned, 2> Operands = operandsToFold(MI, Reg);
   if (Operands.empty() || Operands.size() > 2)
     return false;
+  if (MI.isInlineAsm())
+    return Operands.size() == 1 && !MI.definesRegister(Reg, nullptr) &&
+           count_if(MI.all_uses(),
+                    [&](const MachineOperand &MO) {
+                      return MO.getReg() == Reg;
+                    }) == 1 &&
+           MI.mayFoldInlineAsmRegOp(Operands.front()) &&
+           !MI.getOperand(Operands.front()).getSubReg();
   uint64_t Key = MI.getOpcode();
   auto Append = [&](unsigned Bits, uint64_t Field) {
     Key = Key << Bits | Field;
@@ -232,7 +279,7 @@ bool FoldOracle::canFoldSlot(const FunctionContext &Context,
 
 bool FoldOracle::canFoldLoad(const FunctionContext &Context, MachineInstr &MI,
                              Register Reg, MachineInstr &Load) {
-  if (!Load.canFoldAsLoad() || !Load.mayLoad() ||
+  if (!Load.canFoldAsLoad() || !Load.mayLoad() || MI.isInlineAsm() ||
       Load.getOperand(0).getSubReg() || !canFoldSlot(Context, MI, Reg))
     return false;
   MachineInstr *Folded = foldClone(MI, [&](MachineInstr &Clone) {

@@ -1,10 +1,31 @@
 #include "Function/FunctionContext.h"
+#include "Target/RegisterFile.h"
 
 #include "llvm/CodeGen/LiveDebugVariables.h"
+#include "llvm/CodeGen/MachineBlockFrequencyInfo.h"
+#include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineInstrBuilder.h"
+#include "llvm/CodeGen/MachineLoopInfo.h"
 
 using namespace dlhybrid;
 using namespace llvm;
+
+FunctionContext dlhybrid::makeContext(Pass &Owner, MachineFunction &MF,
+                                      RegisterFile &Registers) {
+  VirtRegMap &VRM = Owner.getAnalysis<VirtRegMapWrapperLegacy>().getVRM();
+  VRM.grow();
+  return {MF,
+          MF.getRegInfo(),
+          *MF.getSubtarget().getInstrInfo(),
+          *MF.getSubtarget().getRegisterInfo(),
+          Owner.getAnalysis<LiveIntervalsWrapperPass>().getLIS(),
+          VRM,
+          Owner.getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI(),
+          Owner.getAnalysis<MachineDominatorTreeWrapperPass>().getDomTree(),
+          Owner.getAnalysis<MachineLoopInfoWrapperPass>().getLI(),
+          Registers,
+          Registers.Target};
+}
 
 Register
 FunctionContext::createRegister(const TargetRegisterClass *Class) const {
@@ -44,7 +65,7 @@ void FunctionContext::recomputeIntervals(Register Reg,
   computeIntervals(Renamed, Parts);
   for (Register Heir : Heirs)
     computeIntervals(Heir, Parts);
-  DebugVariables.splitRegister(Reg, Parts, LIS);
+  DebugVariables->splitRegister(Reg, Parts, LIS);
   LIS.removeInterval(Reg);
 }
 

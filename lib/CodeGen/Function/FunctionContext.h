@@ -28,14 +28,15 @@ struct FunctionContext {
   const llvm::TargetRegisterInfo &TRI;
   llvm::LiveIntervals &LIS;
   llvm::VirtRegMap &VRM;
-  llvm::LiveRegMatrix &Matrix;
-  llvm::LiveStacks &Stacks;
-  llvm::LiveDebugVariables &DebugVariables;
   const llvm::MachineBlockFrequencyInfo &Frequencies;
   const llvm::MachineDominatorTree &Dominators;
   const llvm::MachineLoopInfo &Loops;
   RegisterFile &Registers;
   const TargetTraits &Target;
+  /// Only the allocator's own pass has these, and may edit through them.
+  llvm::LiveRegMatrix *Matrix = nullptr;
+  llvm::LiveStacks *Stacks = nullptr;
+  llvm::LiveDebugVariables *DebugVariables = nullptr;
 
   /// Whether the operand names a virtual register that is ours to allocate.
   /// AMX tiles arrive with their registers.
@@ -63,6 +64,10 @@ struct FunctionContext {
   void recomputeIntervals(llvm::Register Reg,
                           llvm::ArrayRef<llvm::Register> Heirs = {}) const;
 };
+
+/// From the analyses that the pass requires.
+FunctionContext makeContext(llvm::Pass &Owner, llvm::MachineFunction &MF,
+                            RegisterFile &Registers);
 
 } // namespace dlhybrid
 

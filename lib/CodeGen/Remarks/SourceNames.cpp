@@ -2,6 +2,7 @@
 // runs, so an earlier pass reads the variables from them.
 #include "Remarks/SourceNames.h"
 
+#include "dlhybrid/CodeGen/PassSettings.h"
 #include "dlhybrid/CodeGen/Passes.h"
 #include "dlhybrid/CodeGen/Served.h"
 
@@ -127,8 +128,8 @@ DenseMap<Register, StringRef> nameRegisters(const MachineFunction &MF) {
 class SourceNamePass final : public MachineFunctionPass {
 public:
   static inline char ID = 0;
-  explicit SourceNamePass(bool (*IsDumped)(const Function &))
-      : MachineFunctionPass(ID), IsDumped(IsDumped) {}
+  explicit SourceNamePass(PassSettings (*SettingsOf)(const Function &))
+      : MachineFunctionPass(ID), SettingsOf(SettingsOf) {}
 
   StringRef getPassName() const override { return "Note variables' names"; }
   void getAnalysisUsage(AnalysisUsage &Usage) const override {
@@ -140,7 +141,7 @@ public:
     NameOfDefinition.clear();
     const Function &F = MF.getFunction();
     if (F.getSubprogram() && isServed(F) &&
-        (IsDumped(F) ||
+        (!SettingsOf(F).DumpFolder.empty() ||
          OptimizationRemarkEmitter::allowExtraAnalysis(F, "dlhybrid")))
       for (auto [Reg, Name] : nameRegisters(MF))
         for (const MachineOperand &Def : MF.getRegInfo().def_operands(Reg))
@@ -149,7 +150,7 @@ public:
   }
 
 private:
-  bool (*IsDumped)(const Function &);
+  PassSettings (*SettingsOf)(const Function &);
 };
 
 StringRef sourceNameOf(const FunctionContext &Context, Register Reg) {
@@ -170,6 +171,7 @@ void dlhybrid::addValueNames(const FunctionContext &Context,
       Source.Task.ValueNames.emplace_back(sourceNameOf(Context, Each.Reg));
 }
 
-Pass *dlhybrid::createSourceNamePass(bool (*IsDumped)(const Function &)) {
-  return new SourceNamePass(IsDumped);
+Pass *
+dlhybrid::createSourceNamePass(PassSettings (*SettingsOf)(const Function &)) {
+  return new SourceNamePass(SettingsOf);
 }

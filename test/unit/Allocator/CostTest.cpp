@@ -55,6 +55,24 @@ TEST(Evaluate, PricesPlansThatTheAllocatorWouldNotMake) {
       2 + 3 + 10);
 }
 
+TEST(Total, CountsTheWaitForAReloadOrAFoldedRead) {
+  auto Records = [](const std::string &Read) {
+    return R"(
+    bank lanes=r0
+    class
+    block entry=0 exit=16
+    value live=1w-6r
+      write at=1
+      )" + Read +
+           R"(
+    value live=3w-4r
+      write at=3
+      read at=4)";
+  };
+  expectCost(2 + 3 + 7, Records("read at=6 delay=7"));
+  expectCost(2 + 2 + 7, Records("read at=6 delay=7 fold=memory"));
+}
+
 TEST(Total, CountsOneStoreForCopiesThroughMemory) {
   expectCost(2 + 3 + 3, R"(
     bank lanes=r0,r1

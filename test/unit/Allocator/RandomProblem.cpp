@@ -112,6 +112,9 @@ Problem test::randomProblem(uint64_t Seed, unsigned BlockCount) {
   for (Value &Each : Task.Values)
     if (Each.Rematerialize != Remat::Never)
       Each.RematInstructions = Rng.between(1, 4);
+  for (Operand &Each : Task.Operands)
+    if (Each.Reads && Each.At % 5 == 0)
+      Each.Delay = Each.At % 13;
   return Task;
 }
 

@@ -1,0 +1,56 @@
+#ifndef DLHYBRID_LIB_CODEGEN_MOTION_PRESSURE_H
+#define DLHYBRID_LIB_CODEGEN_MOTION_PRESSURE_H
+
+#include "Motion/MotionContext.h"
+
+namespace dlhybrid {
+
+/// Where more values are live than a bank can hold: at a call, or at the
+/// fullest place between two calls of a block.
+struct TightSpot {
+  /// The values that are live here count.
+  llvm::SlotIndex At;
+  llvm::MachineBasicBlock *Block;
+  const RegisterFile::BankInfo *Bank;
+  /// How many lanes are missing. Proposals lower it as they are made.
+  int Excess;
+  bool IsCall;
+  /// What one more register would save: the price of the dearest spill among
+  /// the cheapest that make room.
+  float Worth = 0;
+};
+
+class Pressure {
+public:
+  explicit Pressure(const MotionContext &Context);
+
+  using SpotList = llvm::SmallVector<TightSpot *, 8>;
+  /// The spots of Reg's bank at which it holds this value.
+  SpotList spotsOf(llvm::Register Reg, const llvm::VNInfo &Value) {
+    return spotsOf(Reg, &Value);
+  }
+
+  /// Sorted by place.
+  std::vector<TightSpot> Spots;
+
+private:
+  SpotList spotsOf(llvm::Register Reg, const llvm::VNInfo *Value);
+  void findWorths();
+  void findSpots(const RegisterFile::BankInfo &Bank, llvm::ArrayRef<int> Live);
+
+  const MotionContext &Context;
+  unsigned Instructions = 0;
+};
+
+/// About what it costs to have one value fewer in registers at these spots, in
+/// instructions. A spill at its definition and its uses would cost Elsewhere.
+float priceOfCrossing(const MotionContext &Context,
+                      llvm::ArrayRef<TightSpot *> Spots, float Elsewhere);
+
+/// Whether a call lies between two places of one block.
+bool hasCallBetween(const MotionContext &Context, llvm::SlotIndex First,
+                    llvm::SlotIndex Last);
+
+} // namespace dlhybrid
+
+#endif
