@@ -1,4 +1,4 @@
-/* Block ciphers, hashes and curves in portable C, each for about as long. */
+/* Ciphers, hashes and curves in portable C, each for about as long. */
 #include "../corpus/driver.h"
 
 #include <bearssl.h>
@@ -42,6 +42,11 @@ int main(int Argc, char **Argv) {
   for (int Turn = 0; Turn < 8000; ++Turn)
     br_ghash_ctmul64(Key, Data, Data, sizeof Data);
   addBytes(Key, sizeof Key);
+  hash(&br_sha256_vtable, 4000);
+  hash(&br_sha512_vtable, 5000);
+  for (int Turn = 0; Turn < 6000; ++Turn)
+    br_poly1305_ctmulq_run(Key, Key, Data, sizeof Data, Key, 0, Key, br_chacha20_ct_run, 1);
+  multiply(&br_ec_c25519_m31, BR_EC_curve25519, 600);
   multiply(&br_ec_p256_m31, BR_EC_secp256r1, 600);
   multiply(&br_ec_prime_i31, BR_EC_secp384r1, 80);
   addBytes(Data, sizeof Data);
