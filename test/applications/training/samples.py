@@ -65,5 +65,14 @@ def settings() -> None:
               "        make\n        make check")
 
 
+def alphabets() -> None:
+    """Made-up words in the scripts that need most shaping."""
+    for block in (0x40, 0x300, 0x590, 0x620, 0x900, 0x980, 0xA00, 0xB80, 0xC00, 0xD00, 0xE00, 0xF40,
+                  0x1000, 0x1100, 0x1780, 0x1B00, 0x3040, 0xAC00, 0x11400):
+        signs = [sign for sign in map(chr, range(block, block + 96)) if sign.isprintable()]
+        for _ in range(4):
+            print(*("".join(dice.choices(signs, k=dice.randint(2, 6))) for _ in range(9)))
+
+
 {"sound": sound, "picture": picture, "video": video, "page": page,
- "settings": settings}[sys.argv[1]]()
+ "settings": settings, "alphabets": alphabets}[sys.argv[1]]()
