@@ -52,10 +52,10 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
   };
 
   // Only x86-64 has instructions that take a register or memory alike.
-  if (Optimizes && Config.getTM<TargetMachine>().getTargetTriple().isX86()) {
+  bool FreesAssembly =
+      Optimizes && Config.getTM<TargetMachine>().getTargetTriple().isX86();
+  if (FreesAssembly)
     Passes.add(createAsmRegisterPass());
-    Config.insertPass(&FinalizeISelID, &AsmMemoryID);
-  }
 
   // Branches are predicted on the IR as the optimizer left it. The result is
   // handed over once there are machine blocks, before anything reads it.
@@ -71,6 +71,9 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
   After(&DetectDeadLanesID, &EdgeSplittingID, Optimizes);
   After(&DetectDeadLanesID, &DebugForwardingID, Ours);
   After(&DetectDeadLanesID, &DebugAfterLabelsID, Ours);
+
+  // Any earlier, and LLVM's peephole pass would fold such an input, wrongly.
+  After(&MachineSchedulerID, &AsmMemoryID, FreesAssembly);
 
   // The scheduler and our own motion, which has the last word on the order, may
   // reorder a variable's assignments. So those are numbered first. Afterwards,

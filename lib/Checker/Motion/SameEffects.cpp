@@ -5,7 +5,6 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/CodeGen/MachineDominators.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
-#include "llvm/CodeGen/MachineRegisterInfo.h"
 
 using namespace llvm;
 
@@ -40,6 +39,28 @@ BlockSet blocksBefore(const MachineBasicBlock &Last,
   for (unsigned Done = 0; Done < Found.size(); ++Done)
     Add(*Found[Done]);
   return Found;
+}
+
+bool isInCycle(const MachineBasicBlock &MBB) {
+  return blocksBefore(MBB, nullptr).contains(&MBB);
+}
+
+bool isLiveInto(const Listing &Code, const MachineBasicBlock &Start,
+                Register Reg) {
+  BlockSet Reached;
+  Reached.insert(&Start);
+  for (unsigned Done = 0; Done < Reached.size(); ++Done) {
+    ArrayRef<Line> Lines = Code.of(*Reached[Done]);
+    const Line *First = find_if(Lines, [&](const Line &Each) {
+      auto [Reads, Writes] = Each.MI->readsWritesVirtualRegister(Reg);
+      return Reads || Writes;
+    });
+    if (First == Lines.end())
+      Reached.insert_range(Reached[Done]->successors());
+    else if (First->MI->readsVirtualRegister(Reg))
+      return true;
+  }
+  return false;
 }
 
 /// The last line at which control may leave for a landing pad or for the target
@@ -129,13 +150,13 @@ bool Effects::seesSameMemory(const Line &Then, const Line &Now) const {
                 });
 }
 
-/// Whether a store to a local runs once, and before every other mention of the
-/// local, but for the stores that it followed.
+/// Whether a store to a local runs once, as it did, and before every other
+/// mention of the local, but for the stores that it followed.
 bool Effects::isUnseenMeanwhile(const Line &Then, const Line &Now) const {
   int Local = frameObjectOf(Now).value_or(-1);
   if (Local < 0 || New.MF.getFrameInfo().getUseLocalStackAllocationBlock() ||
-      New.MF.exposesReturnsTwice() ||
-      blocksBefore(*Now.Block, nullptr).contains(Now.Block))
+      New.MF.exposesReturnsTwice() || isInCycle(*Then.Block) ||
+      isInCycle(*Now.Block))
     return false;
   auto Precedes = [&](const Line &A, const Line &B) {
     return A.Block == B.Block ? &A < &B : Tree.dominates(A.Block, B.Block);
@@ -161,21 +182,13 @@ bool Effects::missesEarlyExit(const Line &Now) const {
   if (!Exit || &Now <= Exit ||
       (Then && Then->Block == Now.Block && Then > Old.find(Exit->Identity)))
     return false;
-  auto IsReadElsewhere = [&](const MachineOperand &Def) {
+  return any_of(Now.MI->all_defs(), [&](const MachineOperand &Def) {
     return Def.getReg().isVirtual() &&
-           any_of(New.MF.getRegInfo().use_nodbg_instructions(Def.getReg()),
-                  [&](const MachineInstr &Reader) {
-                    return any_of(Now.Block->successors(), [&](auto *Next) {
-                      return (Next->isEHPad() ||
-                              Next->isInlineAsmBrIndirectTarget()) &&
-                             Reader.getParent() != Now.Block &&
-                             (Next == Reader.getParent() ||
-                              blocksBefore(*Reader.getParent(), Now.Block)
-                                  .contains(Next));
-                    });
-                  });
-  };
-  return any_of(Now.MI->all_defs(), IsReadElsewhere);
+           any_of(Now.Block->successors(), [&](const MachineBasicBlock *Next) {
+             return (Next->isEHPad() || Next->isInlineAsmBrIndirectTarget()) &&
+                    isLiveInto(New, *Next, Def.getReg());
+           });
+  });
 }
 
 Error Effects::checkLine(const Line &Now) const {

@@ -102,6 +102,13 @@ void markInputs(CallBase &Call, ArrayRef<AsmOperand> Operands) {
   SmallVector<Metadata *> Parts{Number(0)};
   if (const MDNode *Lines = Call.getMetadata("srcloc"))
     Parts.assign(Lines->op_begin(), Lines->op_end());
+  // An error takes its line's location, or beyond the last the first. Another
+  // dialect adds lines.
+  constexpr size_t AddedLines = 4;
+  size_t LineCount =
+      count(cast<InlineAsm>(Call.getCalledOperand())->getAsmString(), '\n');
+  Metadata *First = Parts.front();
+  Parts.resize(std::max(Parts.size(), LineCount + AddedLines), First);
   Parts.push_back(
       MDNode::get(Context, {MDString::get(Context, Marker), Number(Inputs)}));
   Call.setMetadata("srcloc", MDNode::get(Context, Parts));
@@ -127,10 +134,13 @@ void returnOutputs(CallBase &Old, CallBase &New, ArrayRef<AsmOperand> Operands,
                  : Result;
       continue;
     }
+    // Nothing says whether the output was volatile.
+    auto *Local = dyn_cast<AllocaInst>(Each.Argument);
     Builder.CreateAlignedStore(
         Result, Each.Argument,
-        Each.Argument->getPointerAlignment(Old.getDataLayout()));
-    if (auto *Local = dyn_cast<AllocaInst>(Each.Argument))
+        Each.Argument->getPointerAlignment(Old.getDataLayout()),
+        /*isVolatile=*/!Local);
+    if (Local)
       Locals.insert(Local);
   }
   if (OldResults || !Old.getType()->isVoidTy())
@@ -187,8 +197,8 @@ bool preferRegisters(CallBase &Call, LocalSet &Locals) {
   int Demand = 0;
   for (const AsmOperand &Each : Operands)
     Demand += wantsRegister(Each, Call) ? 0 : demandOf(Each);
-  // Only an address can take the modifier H.
-  if (StringRef(Asm.getAsmString()).contains(":H}") ||
+  // Not every register can take the modifiers H and h.
+  if (StringRef(Asm.getAsmString()).contains_insensitive(":h}") ||
       Operands.size() > MaxLanes)
     return false;
   for (const AsmOperand &Each : Operands)

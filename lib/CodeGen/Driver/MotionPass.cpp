@@ -33,17 +33,20 @@ bool isPlainCode(const MachineFunction &MF, const RegisterFile &Registers) {
   const Function &F = MF.getFunction();
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   const MachineRegisterInfo &MRI = MF.getRegInfo();
-  const TargetRegisterClass *Tiles = Registers.classNamed("TILE");
+  // These are usable only in a mode, which no operand names.
+  const std::array Modal{Registers.classNamed("TILE"),
+                         Registers.classNamed("VR64")};
+  auto IsModal = [&](unsigned Index) {
+    const auto *Class = MRI.getRegClassOrNull(Register::index2VirtReg(Index));
+    return Class && is_contained(Modal, Class);
+  };
   return !isReentered(MF) && !MF.hasEHFunclets() && !F.hasGC() &&
          !Frame.hasStackMap() && !Frame.hasPatchPoint() &&
          !F.hasFnAttribute(Attribute::SpeculativeLoadHardening) &&
          !F.hasFnAttribute(Attribute::SanitizeMemTag) &&
          !F.hasFnAttribute(Attribute::StrictFP) &&
          !MRI.subRegLivenessEnabled() && Registers.Target.hasOneMode(MF) &&
-         (!Tiles || none_of(seq(MRI.getNumVirtRegs()), [&](unsigned Index) {
-           return MRI.getRegClassOrNull(Register::index2VirtReg(Index)) ==
-                  Tiles;
-         }));
+         none_of(seq(MRI.getNumVirtRegs()), IsModal);
 }
 
 class Mover {

@@ -37,7 +37,10 @@ static bool mayReach(const MachineBasicBlock &From,
 
 bool LocalStores::canSink(const Local &Each) const {
   const MachineBasicBlock &Target = *Each.Place->getParent();
+  const MachineBasicBlock &Home = *Each.OldPlace->getParent();
+  // In a loop, each turn may store to another part of the local.
   return !isAbnormal(Target) && !mayReach(Target, Target) &&
+         !mayReach(Home, Home) &&
          all_of(Each.Stores, [&](const MachineInstr *Store) {
            auto Way = Passage::between(Context, *Store, *Each.Place);
            return Way && none_of(inputsOf(*Store), [&](Register Input) {

@@ -56,7 +56,8 @@ public:
 
 private:
   std::optional<InstrList> readersOf(Register Reg, const VNInfo &Value) const;
-  bool addStep(MachineInstr &MI, bool MayLoad, Formula &Code) const;
+  bool addStep(MachineInstr &MI, bool MayLoad, unsigned Room,
+               Formula &Code) const;
   SmallVector<MachineBasicBlock *> mergesOf(Register Reg,
                                             const VNInfo &Value) const;
   bool blocks(const Formula &Code, const MachineInstr &MI) const;
@@ -113,7 +114,8 @@ std::optional<InstrList> Sinker::readersOf(Register Reg,
 }
 
 /// Adds MI, after the instructions that compute something for it alone.
-bool Sinker::addStep(MachineInstr &MI, bool MayLoad, Formula &Code) const {
+bool Sinker::addStep(MachineInstr &MI, bool MayLoad, unsigned Room,
+                     Formula &Code) const {
   Register Result = Context.resultOf(MI);
   if (!Result || (MI.mayLoad() && !MayLoad))
     return false;
@@ -125,14 +127,14 @@ bool Sinker::addStep(MachineInstr &MI, bool MayLoad, Formula &Code) const {
     MachineInstr *Def = Context.LIS.getInstructionFromIndex(Value->def);
     const LiveInterval &Interval = Context.LIS.getInterval(Input);
     bool IsOwn =
-        Def && Def->getParent() == MI.getParent() &&
+        Room > 1 && Def && Def->getParent() == MI.getParent() &&
         Interval.getNumValNums() <= MostValues &&
         (Input == Result ||
          (Inputs.size() == 1 && Context.LIS.intervalIsInOneMBB(Interval))) &&
         readersOf(Input, *Value) == InstrList{&MI};
     Formula Longer = Code;
-    if (IsOwn && addStep(*Def, MayLoad, Longer) &&
-        Longer.Steps.size() < LongestFormula &&
+    if (IsOwn && addStep(*Def, MayLoad, Room - 1, Longer) &&
+        Longer.Steps.size() < Room &&
         (Input == Result ||
          all_of(Context.MRI.def_instructions(Input), [&](MachineInstr &Other) {
            return is_contained(Longer.Steps, &Other);
@@ -368,7 +370,7 @@ void Sinker::consider(Register Reg, const VNInfo &Value) {
   };
   for (bool MayLoad : {true, false}) {
     Formula Code;
-    if (!addStep(*Def, MayLoad, Code))
+    if (!addStep(*Def, MayLoad, LongestFormula, Code))
       break;
     // The allocator itself repeats what has no input.
     if (inputsOf(Code).empty() && Code.Steps.size() == 1 && !Code.Loads)
