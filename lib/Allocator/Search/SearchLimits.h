@@ -41,7 +41,7 @@ constexpr SearchLimits LimitsOfRule[MaxEffort] = {
 
 /// A guide passes over most mutations, so it can be offered many more.
 constexpr SearchLimits LimitsOfGuide[MaxEffort] = {
-    {50, 0.15F, 0.4F, 10, 1, 0, 2, 3, 0.28F},
+    {50, 0.25F, 0.4F, 10, 1, 0, 2, 3, 0.5F},
     {250, 0.02F, 0.6F, 10, 2, 10, 3, 10, 0.015F},
     {1000, 0.01F, 0.6F, 20, 2, 70, 3, 10, 0.003F}};
 

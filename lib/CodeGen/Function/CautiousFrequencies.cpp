@@ -26,6 +26,16 @@ static void raiseRareLoops(const FunctionContext &Context,
             Runs[MBB->getNumber()] * LeastTurnsPerCall / Turns;
 }
 
+// A guess is for the usual loop, but the time is spent in the longer ones.
+static void raiseLoops(const FunctionContext &Context,
+                       MutableArrayRef<double> Runs) {
+  constexpr std::array<double, 5> ByDepth{1, 1.5, 2.25, 3.375, 5};
+  raiseRareLoops(Context, Runs);
+  for (const MachineBasicBlock &MBB : Context.MF)
+    Runs[MBB.getNumber()] *= ByDepth[std::min<size_t>(
+        Context.Loops.getLoopDepth(&MBB), ByDepth.size() - 1)];
+}
+
 /// For each block, a number that those on a cycle with it share.
 static std::vector<unsigned> findCycles(const MachineFunction &MF) {
   std::vector<unsigned> CycleOf(MF.getNumBlockIDs());
@@ -77,6 +87,6 @@ dlhybrid::cautiousFrequencies(const FunctionContext &Context) {
   if (Context.MF.getFunction().hasProfileData())
     raiseUnprofiledPaths(Context, Runs);
   else
-    raiseRareLoops(Context, Runs);
+    raiseLoops(Context, Runs);
   return Runs;
 }
