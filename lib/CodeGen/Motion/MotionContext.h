@@ -28,6 +28,16 @@ struct MotionContext : FunctionContext {
   llvm::SlotIndex indexOf(const llvm::MachineInstr &MI) const {
     return LIS.getInstructionIndex(MI);
   }
+  void sortByPlace(llvm::MutableArrayRef<llvm::MachineInstr *> Code) const {
+    llvm::sort(Code, [&](const auto *A, const auto *B) {
+      return indexOf(*A) < indexOf(*B);
+    });
+  }
+  /// The value that is in Reg just before MI, or null.
+  const llvm::VNInfo *valueRead(llvm::Register Reg,
+                                const llvm::MachineInstr &MI) const {
+    return LIS.getInterval(Reg).Query(indexOf(MI)).valueIn();
+  }
   const RegisterFile::ClassInfo &classOf(llvm::Register Reg) const {
     return Registers.widestClassOf(MRI.getRegClass(Reg));
   }

@@ -24,8 +24,7 @@ void Proposal::remove(MachineInstr &MI) { Departures[&MI] = MI.getParent(); }
 // One copy serves a block, so it goes as high there as it can.
 Register Proposal::copyAside(Register Input, MachineInstr &Reader) {
   MachineBasicBlock &MBB = *Reader.getParent();
-  const VNInfo *Value =
-      Context.LIS.getInterval(Input).Query(Context.indexOf(Reader)).valueIn();
+  const VNInfo *Value = Context.valueRead(Input, Reader);
   Register &Aside = Asides[{Value, &MBB}];
   if (Aside)
     return Aside;

@@ -64,9 +64,7 @@ bool Raiser::findPlace(Rise &Each, Register Reg) const {
   };
   SmallVector<Register, 4> Inputs = inputsOf(*Each.MI);
   for (Register Input : Inputs) {
-    const VNInfo *Value = Context.LIS.getInterval(Input)
-                              .Query(Context.indexOf(*Each.MI))
-                              .valueIn();
+    const VNInfo *Value = Context.valueRead(Input, *Each.MI);
     if (!Value || Written.contains(Input))
       return false;
     if (!Value->isPHIDef())
@@ -86,11 +84,8 @@ bool Raiser::findPlace(Rise &Each, Register Reg) const {
       Each.Before = &Next;
       // A merged input must be the same there.
       return all_of(Inputs, [&](Register Input) {
-        const LiveInterval &Interval = Context.LIS.getInterval(Input);
-        const VNInfo *Value =
-            Interval.Query(Context.indexOf(*Each.MI)).valueIn();
-        return !Value->isPHIDef() ||
-               Interval.Query(Context.indexOf(Next)).valueIn() == Value;
+        const VNInfo *Value = Context.valueRead(Input, *Each.MI);
+        return !Value->isPHIDef() || Context.valueRead(Input, Next) == Value;
       });
     }
     Each.After = &Next;
