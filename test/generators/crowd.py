@@ -97,8 +97,13 @@ class Function:
         body = "\n    ".join(self.body())
         loop = rng.choice(("for (; turn < turns; turn++)", "for (; turn < turns; turn++)", ""))
         late = "if (!(sum & 3)) { take(&first); sum += first + *kept; }" * (rng.random() < 0.5)
-        return (f"__attribute__((noinline)) u64 {name}(const u64 *in, u64 *out, unsigned *narrow, "
-                f"u64 base, u64 turns) {{\n  u64 sum = base, turn = 0, first = turns * 9;\n"
+        if rng.random() < 0.3:
+            late += ("{ u64 row[4], i = 0; do row[i & 3] = sum + i; while (++i < 4 + turns); "
+                     "if (sum & 1) for (u64 &each : row) take(&each); }")
+        convention = "__attribute__((preserve_none)) " * (rng.random() < 0.2)
+        return (f"{convention}__attribute__((noinline)) u64 {name}(const u64 *in, u64 *out, "
+                "unsigned *narrow, u64 base, u64 turns) {\n"
+                "  u64 sum = base, turn = 0, first = turns * 9;\n"
                 f"  {loop} {{\n    {body}\n  }}\n  {late}\n"
                 f"  return {rng.choice(('sum', 'pair(in[1], in[2] + sum)'))};\n}}\n")
 

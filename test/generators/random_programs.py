@@ -113,9 +113,9 @@ def crowded(rng: random.Random, machine: Machine, folder: Path) -> Program:
     source = folder / "program.cpp"
     source.write_text(crowd.write_program(rng, machine.target.name))
     bitcode, reference = folder / "program.bc", folder / "reference.bc"
-    for output, flags in ((reference, ["-O0"]), (bitcode, [
-            rng.choice(("-O2", "-O3")), rng.choice(("-g", "-g0")), f"-march={machine.march}",
-            *rng.choice(([], ["-fno-vectorize", "-fno-slp-vectorize"]))])):
+    optimised = [rng.choice(("-O2", "-O3")), rng.choice(("-g", "-g0")), f"-march={machine.march}"]
+    optimised += ["-fno-vectorize", "-fno-slp-vectorize"] * rng.randrange(2)
+    for output, flags in ((reference, ["-O0"]), (bitcode, optimised)):
         run(llvm_tool("clang"), machine.target.clang_flag, "-w", "-ffp-contract=off", *flags,
             "-emit-llvm", "-c", source, "-o", output)
     return Program(bitcode, reference, least_registers=13 if machine.target == X86 else 12)

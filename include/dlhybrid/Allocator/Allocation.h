@@ -7,10 +7,7 @@
 #include "dlhybrid/Model/Scorer.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
-
-namespace llvm {
-class raw_ostream;
-} // namespace llvm
+#include "llvm/Support/raw_ostream.h"
 
 namespace dlhybrid {
 

@@ -232,6 +232,7 @@ void Sinker::choose(Proposal &Result) {
     return Lives >= 1;
   });
   std::vector<std::pair<float, const Candidate *>> Ranked;
+  Ranked.reserve(Candidates.size());
   for (const Candidate &Each : Candidates)
     Ranked.emplace_back(-gainOf(Each) / Each.SpillPrice, &Each);
   stable_sort(Ranked, less_first());

@@ -136,7 +136,7 @@ void StraightCode::orderMemory(const MotionContext &Context) {
         Loads.push_back({{Id, &MI}, Stores.size()});
       }
   for (auto &[Load, StoresBefore] : Loads) {
-    auto FindNearest = [&, MI = Load.second](auto Range) {
+    auto FindNearest = [&, MI = Load.second](const auto &Range) {
       unsigned Queries = 0;
       for (auto [Id, Store] : Range)
         if (++Queries > MostQueries || Context.conflicts(*MI, *Store))
