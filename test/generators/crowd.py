@@ -6,6 +6,11 @@ invariant in a loop, sums are needed on one path only, and a local's address is 
 import random
 
 PRELUDE = """
+#ifdef PLAIN
+#define SAVES_NONE
+#else
+#define SAVES_NONE __attribute__((preserve_none))
+#endif
 typedef unsigned long u64;
 extern "C" int printf(const char *, ...);
 static u64 words[64], mixed;
@@ -100,7 +105,7 @@ class Function:
         if rng.random() < 0.3:
             late += ("{ u64 row[4], i = 0; do row[i & 3] = sum + i; while (++i < 4 + turns); "
                      "if (sum & 1) for (u64 &each : row) take(&each); }")
-        convention = "__attribute__((preserve_none)) " * (rng.random() < 0.2)
+        convention = "SAVES_NONE " * (rng.random() < 0.2)
         return (f"{convention}__attribute__((noinline)) u64 {name}(const u64 *in, u64 *out, "
                 "unsigned *narrow, u64 base, u64 turns) {\n"
                 "  u64 sum = base, turn = 0, first = turns * 9;\n"

@@ -115,7 +115,7 @@ def crowded(rng: random.Random, machine: Machine, folder: Path) -> Program:
     bitcode, reference = folder / "program.bc", folder / "reference.bc"
     optimised = [rng.choice(("-O2", "-O3")), rng.choice(("-g", "-g0")), f"-march={machine.march}"]
     optimised += ["-fno-vectorize", "-fno-slp-vectorize"] * rng.randrange(2)
-    for output, flags in ((reference, ["-O0"]), (bitcode, optimised)):
+    for output, flags in ((reference, ["-O0", "-DPLAIN"]), (bitcode, optimised)):
         run(llvm_tool("clang"), machine.target.clang_flag, "-w", "-ffp-contract=off", *flags,
             "-emit-llvm", "-c", source, "-o", output)
     return Program(bitcode, reference, least_registers=13 if machine.target == X86 else 12)

@@ -19,7 +19,7 @@ static void raiseRareLoops(const FunctionContext &Context,
                            MutableArrayRef<double> Runs) {
   constexpr double LeastTurnsPerCall = 1.0 / 64;
   for (const MachineLoop *Outermost : Context.Loops)
-    if (double Turns = estimateOf(Outermost->getHeader(), Context);
+    if (double Turns = Runs[Outermost->getHeader()->getNumber()];
         Turns > 0 && Turns < LeastTurnsPerCall)
       for (const MachineBasicBlock *MBB : Outermost->blocks())
         Runs[MBB->getNumber()] =
@@ -30,10 +30,10 @@ static void raiseRareLoops(const FunctionContext &Context,
 static void raiseLoops(const FunctionContext &Context,
                        MutableArrayRef<double> Runs) {
   constexpr std::array<double, 5> ByDepth{1, 1.5, 2.25, 3.375, 5};
-  raiseRareLoops(Context, Runs);
   for (const MachineBasicBlock &MBB : Context.MF)
     Runs[MBB.getNumber()] *= ByDepth[std::min<size_t>(
         Context.Loops.getLoopDepth(&MBB), ByDepth.size() - 1)];
+  raiseRareLoops(Context, Runs);
 }
 
 /// For each block, a number that those on a cycle with it share.
