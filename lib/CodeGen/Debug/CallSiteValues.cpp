@@ -45,6 +45,10 @@ static bool isMisdescribed(const MachineInstr &Call, Register Argument,
     for (const MachineOperand &MO : MI->all_uses()) {
       if (Frame.misreadsBase(*MI) && Machine.objectNear(MO.getReg(), 0))
         return true;
+      // It counts as preserved, but the call itself writes it.
+      if (MO.getReg() && TRI->getRARegister() != TRI->getProgramCounter() &&
+          TRI->regsOverlap(MO.getReg(), TRI->getRARegister()))
+        return true;
       if (MO.getReg() && !MI->mayLoad() && !is_contained(Sources, MO.getReg()))
         Sources.push_back(MO.getReg());
     }
