@@ -60,7 +60,7 @@ void Isolator::isolateAfter(MachineInstr &AbnormalExit) {
            Context.Registers.classOf(Context.MRI.getRegClass(MO.getReg()))
                .CanSpill &&
            any_of(MBB.successors(), [&](const MachineBasicBlock *Next) {
-             return (Next->isEHPad() || Next->isInlineAsmBrIndirectTarget()) &&
+             return isAbnormal(*Next) &&
                     Context.LIS.isLiveInToMBB(
                         Context.LIS.getInterval(MO.getReg()), Next);
            });

@@ -24,14 +24,12 @@ struct Stretch {
 bool livesLong(const FunctionContext &Context, const LiveInterval &Interval,
                const VNInfo &Number) {
   constexpr int ShortLife = 24;
-  ArrayRef<SlotIndex> Calls = Context.LIS.getRegMaskSlots();
   int Length = 0;
   for (const LiveRange::Segment &Each : Interval) {
     if (Each.valno != &Number)
       continue;
-    const SlotIndex *Call = upper_bound(Calls, Each.start);
     Length += Each.start.getApproxInstrDistance(Each.end);
-    if (Length > ShortLife || (Call != Calls.end() && *Call < Each.end))
+    if (Length > ShortLife || hasCallBetween(Context, Each.start, Each.end))
       return true;
   }
   return false;

@@ -41,9 +41,7 @@ bool covers(const FunctionContext &Context, const LiveInterval &Tuple,
     const auto *Cover = Tuple.find(Each.start);
     if (Cover == Tuple.end() || Each.start.distance(Cover->start) > MostSlots)
       return false;
-    ArrayRef<SlotIndex> Calls = Context.LIS.getRegMaskSlots();
-    if (const SlotIndex *Call = upper_bound(Calls, Each.start);
-        Call != Calls.end() && *Call < Cover->start)
+    if (hasCallBetween(Context, Each.start, Cover->start))
       return false;
     while (Cover->end < Each.end && std::next(Cover) != Tuple.end() &&
            std::next(Cover)->start == Cover->end)

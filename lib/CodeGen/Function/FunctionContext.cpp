@@ -76,3 +76,10 @@ void FunctionContext::forgetFlags(const MachineInstr &MI) const {
     if (MO.getReg().isPhysical() && !TRI.isInAllocatableClass(MO.getReg()))
       LIS.removeAllRegUnitsForPhysReg(MO.getReg());
 }
+
+bool dlhybrid::hasCallBetween(const FunctionContext &Context, SlotIndex First,
+                              SlotIndex Last) {
+  ArrayRef<SlotIndex> Calls = Context.LIS.getRegMaskSlots();
+  const SlotIndex *Next = upper_bound(Calls, First);
+  return Next != Calls.end() && *Next < Last;
+}

@@ -65,6 +65,15 @@ struct FunctionContext {
                           llvm::ArrayRef<llvm::Register> Heirs = {}) const;
 };
 
+/// Whether a call comes after First and before Last, in the order of the code.
+bool hasCallBetween(const FunctionContext &Context, llvm::SlotIndex First,
+                    llvm::SlotIndex Last);
+
+/// Whether control can come to it from the middle of another block.
+inline bool isAbnormal(const llvm::MachineBasicBlock &MBB) {
+  return MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget();
+}
+
 /// From the analyses that the pass requires.
 FunctionContext makeContext(llvm::Pass &Owner, llvm::MachineFunction &MF,
                             RegisterFile &Registers);

@@ -81,7 +81,7 @@ void Numbering::describeFlow(Problem &Result) const {
   for (auto [MBB, Numbered] : zip(Context.MF, Result.Blocks)) {
     Numbered.Frequency = Frequencies[MBB.getNumber()];
     Numbered.LoopDepth = Context.Loops.getLoopDepth(&MBB);
-    Numbered.IsAbnormal = MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget();
+    Numbered.IsAbnormal = isAbnormal(MBB);
     const MachineDomTreeNode *Node = Context.Dominators.getNode(&MBB);
     if (Node && Node->getIDom())
       Numbered.Dominator = IdOf[Node->getIDom()->getBlock()->getNumber()];

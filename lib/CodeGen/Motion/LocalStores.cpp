@@ -22,25 +22,22 @@ static bool isPlainStore(const MotionContext &Context, const MachineInstr &MI) {
          });
 }
 
-/// Whether control can get from the end of one block to the other, or the
-/// search is too long to tell.
-static bool mayReach(const MachineBasicBlock &From,
-                     const MachineBasicBlock &To) {
+/// Whether the block can run twice, or the search is too long to tell.
+static bool mayRepeat(const MachineBasicBlock &MBB) {
   constexpr unsigned MostBlocks = 128;
-  SmallSetVector<const MachineBasicBlock *, 16> Seen(To.pred_begin(),
-                                                     To.pred_end());
+  SmallSetVector<const MachineBasicBlock *, 16> Seen(MBB.pred_begin(),
+                                                     MBB.pred_end());
   for (unsigned Done = 0; Done < Seen.size() && Seen.size() <= MostBlocks;
        ++Done)
     Seen.insert_range(Seen[Done]->predecessors());
-  return Seen.size() > MostBlocks || Seen.contains(&From);
+  return Seen.size() > MostBlocks || Seen.contains(&MBB);
 }
 
 bool LocalStores::canSink(const Local &Each) const {
   const MachineBasicBlock &Target = *Each.Place->getParent();
   const MachineBasicBlock &Home = *Each.OldPlace->getParent();
   // In a loop, each turn may store to another part of the local.
-  return !isAbnormal(Target) && !mayReach(Target, Target) &&
-         !mayReach(Home, Home) &&
+  return !isAbnormal(Target) && !mayRepeat(Target) && !mayRepeat(Home) &&
          all_of(Each.Stores, [&](const MachineInstr *Store) {
            auto Way = Passage::between(Context, *Store, *Each.Place);
            return Way && none_of(inputsOf(*Store), [&](Register Input) {

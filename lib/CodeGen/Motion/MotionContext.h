@@ -68,11 +68,6 @@ private:
   std::vector<double> Runs;
 };
 
-/// Whether control can come to it from the middle of another block.
-inline bool isAbnormal(const llvm::MachineBasicBlock &MBB) {
-  return MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget();
-}
-
 /// The virtual registers that MI reads, each once.
 llvm::SmallVector<llvm::Register, 4> inputsOf(const llvm::MachineInstr &MI);
 

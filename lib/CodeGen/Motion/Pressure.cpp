@@ -159,10 +159,3 @@ float dlhybrid::priceOfCrossing(const MotionContext &Context,
     }
   return std::min({Runs * (StorePrice + ReloadPrice), Worth, Elsewhere});
 }
-
-bool dlhybrid::hasCallBetween(const MotionContext &Context, SlotIndex First,
-                              SlotIndex Last) {
-  ArrayRef<SlotIndex> Calls = Context.LIS.getRegMaskSlots();
-  const SlotIndex *Next = upper_bound(Calls, First);
-  return Next != Calls.end() && *Next < Last;
-}

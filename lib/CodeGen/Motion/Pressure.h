@@ -47,10 +47,6 @@ private:
 float priceOfCrossing(const MotionContext &Context,
                       llvm::ArrayRef<TightSpot *> Spots, float Elsewhere);
 
-/// Whether a call lies between two places of one block.
-bool hasCallBetween(const MotionContext &Context, llvm::SlotIndex First,
-                    llvm::SlotIndex Last);
-
 } // namespace dlhybrid
 
 #endif
