@@ -1,7 +1,6 @@
 # Parsing LLVM's, libtorch's and GoogleTest's headers is most of the time that the
-# compiler and clang-tidy take. With this option each larger target parses them once.
-# A source that lacks an include may then compile, so it is off by default.
-option(DLHYBRID_PRECOMPILE_HEADERS "Precompile the headers of other projects" OFF)
+# compiler and clang-tidy take. So each larger target parses them once. That hides a
+# missing include, so every build does it, and the tests see what users build.
 
 function(dlhybrid_precompile_target target folder)
   get_target_property(sources ${target} SOURCES)
@@ -42,6 +41,4 @@ function(dlhybrid_precompile_headers)
   endforeach()
 endfunction()
 
-if(DLHYBRID_PRECOMPILE_HEADERS)
-  dlhybrid_precompile_headers()
-endif()
+dlhybrid_precompile_headers()

@@ -4,6 +4,8 @@
 #include "Debug/DebugValues.h"
 
 #include "llvm/ADT/TinyPtrVector.h"
+#include "llvm/CodeGen/MachineInstrBundle.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
 
 using namespace dlhybrid;
 using namespace llvm;
