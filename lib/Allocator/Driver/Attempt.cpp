@@ -2,6 +2,7 @@
 #include "Prediction/Correction.h"
 #include "Problem/Invariants.h"
 #include "Search/RegisterSwap.h"
+#include "Search/Repacking.h"
 #include "Search/Search.h"
 
 #include "dlhybrid/Allocator/PhaseTimer.h"
@@ -53,8 +54,11 @@ void Attempt::search() {
   runPhase("Search", Options.TimePhases,
            [&] { improve(Work, Options, Statistics, Trace); });
   if (Options.SwapsRegisters) {
-    runPhase("Swap registers", Options.TimePhases,
-             [&] { swapAwayCopies(State, leastGain(Graph.Input, Options)); });
+    runPhase("Swap registers", Options.TimePhases, [&] {
+      Cost Least = leastGain(Graph.Input, Options);
+      repackBlocks(Work, Least);
+      swapAwayCopies(State, Least);
+    });
     Trace.note("swapped registers");
   }
   if (State.places() == Start)

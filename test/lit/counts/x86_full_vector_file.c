@@ -1,8 +1,8 @@
 // TARGET: x86_64
 // FLAGS: -O2 -mavx512f
-// EXPECT: stir loop-stack <= 5
-// EXPECT: stir loop-instructions <= 229
-// WHY: Sixteen state and sixteen key vectors fill the register file. Greedy gets by with one reload in a loop of 227 instructions, which DLHybrid does not reach.
+// EXPECT: stir loop-stack <= 1
+// EXPECT: stir loop-instructions <= 227
+// WHY: Sixteen state and sixteen key vectors fill the register file. One reload in the loop is enough.
 typedef unsigned V __attribute__((vector_size(64)));
 #define EACH(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13) X(14) X(15)
 #define LOAD(i) V s##i = state[i], k##i = key[i];
