@@ -68,9 +68,14 @@ static FrameCode separateRecord(const Instructions &Prologue,
   return Code;
 }
 
+// An interpreter's handlers pass control on by musttail. They are a few
+// instructions long, and all have the one caller that started them.
 bool dlhybrid::keepsRecordEverywhere(const MachineFunction &MF) {
-  return MF.getFunction().getFnAttribute("frame-pointer").getValueAsString() ==
-         "all";
+  const Function &F = MF.getFunction();
+  return F.getFnAttribute("frame-pointer").getValueAsString() == "all" &&
+         none_of(F, [](const BasicBlock &Each) {
+           return Each.getTerminatingMustTailCall();
+         });
 }
 
 std::optional<FrameCode> FrameCode::divide(const Instructions &Prologue,

@@ -1,8 +1,8 @@
 // TARGET: x86_64
-// FLAGS: -O2
+// FLAGS: -O2 -fno-omit-frame-pointer
 // EXPECT: op_add fast-stack <= 0
 // EXPECT: op_store fast-stack <= 0
-// WHY: Only the unlikely calls need a frame. With frame pointers everywhere, the frame record stays at the entry, for profilers.
+// WHY: Only the unlikely calls need a frame. That holds with frame pointers too.
 #define CC __attribute__((preserve_none))
 struct cell { long count, value; };
 #define STATE const unsigned char *pc, struct cell **top, struct cell **locals, void *vm, long acc
