@@ -5,6 +5,7 @@
 #include "Debug/CallSiteValues.h"
 #include "Debug/DebugValues.h"
 #include "Debug/LocationWriter.h"
+#include "Function/FunctionContext.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/MC/MCAsmInfo.h"
@@ -157,9 +158,7 @@ void Follower::solve(const Variables &Known) {
     if (There->meet(Leaving, Matters) || IsNew)
       Pending.set(Index);
   };
-  auto IsAbnormal = [](const MachineBasicBlock *To) {
-    return To->isEHPad() || To->isInlineAsmBrIndirectTarget();
-  };
+  auto IsAbnormal = [](const MachineBasicBlock *To) { return isAbnormal(*To); };
 
   Pass(Contents(MF, Machine, Known), MF.front());
   while (Pending.any())

@@ -51,39 +51,39 @@ bool isPlainCode(const MachineFunction &MF, const RegisterFile &Registers) {
 
 class Mover {
 public:
-  Mover(const MotionContext &Context, Workbench &Tools, PassSettings Settings)
-      : Context(Context), Tools(Tools), Settings(std::move(Settings)) {}
+  Mover(const MotionContext &Context, Workbench &Tools, PassSettings Given);
 
   bool run();
 
 private:
-  bool isPromising(const Proposal &Change);
+  bool isPromising(const Proposal &Change) const {
+    return !Change.empty() && Change.Gain >= LeastGain;
+  }
   bool tryOut(StringRef Name, Proposal &Change);
 
   const MotionContext &Context;
   Workbench &Tools;
   PassSettings Settings;
-  /// The instructions that one call runs; 0 until that is needed.
-  float Executed = 0;
+  unsigned Instructions = 0;
+  /// What is worth a trial, in instructions for each call.
+  float LeastGain = 0;
   /// The first problem that was priced, and the price of the code as it stands.
   std::optional<Problem> Reference;
   std::optional<double> Price;
   bool HasChanged = false;
 };
 
-bool Mover::isPromising(const Proposal &Change) {
+Mover::Mover(const MotionContext &Context, Workbench &Tools, PassSettings Given)
+    : Context(Context), Tools(Tools), Settings(std::move(Given)) {
   // A trial takes twice as long as the allocation, and most guesses prove too
   // high. A higher effort tries more.
   float LeastShare = Settings.Effort == 1 ? 0.06F : 0.01F;
-  if (Change.empty())
-    return false;
-  if (!Executed)
-    for (const MachineBasicBlock &MBB : Context.MF)
-      Executed +=
-          Context.runsOf(MBB) * count_if(MBB, [](const MachineInstr &MI) {
-            return !MI.isTransient();
-          });
-  return Change.Gain >= LeastShare * Executed;
+  for (const MachineBasicBlock &MBB : Context.MF) {
+    unsigned Count =
+        count_if(MBB, [](const MachineInstr &MI) { return !MI.isTransient(); });
+    Instructions += Count;
+    LeastGain += LeastShare * Context.runsOf(MBB) * Count;
+  }
 }
 
 bool Mover::tryOut(StringRef Name, Proposal &Change) {
@@ -136,7 +136,7 @@ bool Mover::run() {
   std::optional<Pressure> Tight;
   auto Relieve = [&](StringRef Name, auto Propose) {
     if (!Tight)
-      Tight.emplace(Context);
+      Tight.emplace(Context, Instructions, LeastGain);
     if (Tight->Spots.empty())
       return;
     Pressure Scratch = *Tight;

@@ -114,7 +114,7 @@ void addDelaysOf(BlockId Id, const TargetSchedModel &Model,
     Flow.append(*Source.Positions.Sites[PositionOf(Index)].First);
   Flow.findTails();
   // Where the units are busy anyway, other work fills the wait.
-  constexpr float InstructionsPerCycle = 4, AlwaysBusy = 3;
+  constexpr float AlwaysBusy = 3;
   float Busy = Turns * Home.Instructions / InstructionsPerCycle /
                std::max(Flow.Longest, 1);
   float PerCycle =

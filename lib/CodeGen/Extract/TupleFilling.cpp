@@ -115,8 +115,7 @@ void moveIn(const FunctionContext &Context, MachineInstr &Copy) {
 } // namespace
 
 void dlhybrid::fillTuples(const FunctionContext &Context) {
-  if (Context.MRI.subRegLivenessEnabled() ||
-      Context.Target.hasTwoAddressArithmetic())
+  if (Context.MRI.subRegLivenessEnabled() || !Context.Target.hasTuples())
     return;
   for (MachineBasicBlock &MBB : Context.MF)
     for (MachineInstr &MI : make_early_inc_range(MBB))

@@ -1,4 +1,5 @@
 #include "Function/FrameNeeds.h"
+#include "Function/FunctionContext.h"
 #include "Function/LiveSlots.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -110,8 +111,8 @@ void FrameNeeds::markUses() {
   for (const MachineBasicBlock &MBB : MF) {
     if (any_of(MBB, [&](const MachineInstr &MI) { return usesFrame(MI); }))
       Needed.set(MBB.getNumber());
-    if (MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget() ||
-        MBB.getCallFrameSize() || any_of(MBB.liveins(), [&](const auto &Live) {
+    if (isAbnormal(MBB) || MBB.getCallFrameSize() ||
+        any_of(MBB.liveins(), [&](const auto &Live) {
           return CalleeSaved[Live.PhysReg.id()];
         }))
       markWithPredecessors(MBB);

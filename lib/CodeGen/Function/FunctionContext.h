@@ -69,6 +69,12 @@ struct FunctionContext {
 bool hasCallBetween(const FunctionContext &Context, llvm::SlotIndex First,
                     llvm::SlotIndex Last);
 
+/// Numbers the indexes' entries in order, with few gaps.
+inline unsigned entryNumber(llvm::SlotIndex Zero, llvm::SlotIndex Index) {
+  constexpr unsigned SlotsPerEntry = 4;
+  return Zero.distance(Index.getBaseIndex()) / SlotsPerEntry;
+}
+
 /// Whether control can come to it from the middle of another block.
 inline bool isAbnormal(const llvm::MachineBasicBlock &MBB) {
   return MBB.isEHPad() || MBB.isInlineAsmBrIndirectTarget();

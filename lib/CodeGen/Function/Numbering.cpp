@@ -31,18 +31,18 @@ MachineInstr *dlhybrid::findAbnormalExit(MachineBasicBlock &MBB) {
 Numbering::Numbering(const FunctionContext &Context, Problem &Result)
     : Context(Context), Zero(Context.LIS.getSlotIndexes()->getZeroIndex()) {
   SlotIndex End = Context.LIS.getMBBEndIdx(&Context.MF.back());
-  PositionOfIndex.reserve(entryNumber(End) + 1);
-  Sites.reserve(entryNumber(End) / 4 + 2 * Context.MF.size());
+  PositionOfIndex.reserve(entryNumber(Zero, End) + 1);
+  Sites.reserve(entryNumber(Zero, End) / 4 + 2 * Context.MF.size());
   Result.Blocks.reserve(Context.MF.size());
   for (MachineBasicBlock &MBB : Context.MF)
     numberBlock(MBB, Result.Blocks.emplace_back());
-  PositionOfIndex.resize(entryNumber(End), PositionOfIndex.back());
+  PositionOfIndex.resize(entryNumber(Zero, End), PositionOfIndex.back());
   PositionOfIndex.push_back(Sites.size());
   describeFlow(Result);
 }
 
 void Numbering::addSite(Site Added, SlotIndex Index) {
-  while (!Sites.empty() && PositionOfIndex.size() < entryNumber(Index))
+  while (!Sites.empty() && PositionOfIndex.size() < entryNumber(Zero, Index))
     PositionOfIndex.push_back(PositionOfIndex.back());
   PositionOfIndex.push_back(Sites.size());
   Sites.push_back(Added);

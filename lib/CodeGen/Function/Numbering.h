@@ -48,7 +48,7 @@ public:
 
   /// Valid until the code is edited.
   Position positionOf(llvm::SlotIndex Index) const {
-    return PositionOfIndex[entryNumber(Index)];
+    return PositionOfIndex[entryNumber(Zero, Index)];
   }
   Point beginOf(llvm::SlotIndex Index) const;
   Span spanOf(const llvm::LiveRange::Segment &Segment) const;
@@ -56,14 +56,9 @@ public:
   std::vector<Site> Sites;
 
 private:
-  unsigned entryNumber(llvm::SlotIndex Index) const {
-    return Zero.distance(Index.getBaseIndex()) / SlotsPerEntry;
-  }
   void numberBlock(llvm::MachineBasicBlock &MBB, Block &Numbered);
   void addSite(Site Added, llvm::SlotIndex Index);
   void describeFlow(Problem &Result) const;
-
-  static constexpr unsigned SlotsPerEntry = 4;
 
   const FunctionContext &Context;
   llvm::SlotIndex Zero;

@@ -15,8 +15,6 @@ float estimateSpills(const StraightCode &Code, llvm::ArrayRef<unsigned> Order,
 /// so far ahead.
 float estimateCycles(const StraightCode &Code, llvm::ArrayRef<unsigned> Order);
 
-constexpr float InstructionsPerCycle = 4;
-
 } // namespace dlhybrid
 
 #endif

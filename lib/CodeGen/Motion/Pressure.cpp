@@ -7,19 +7,12 @@
 using namespace dlhybrid;
 using namespace llvm;
 
-static unsigned entryOf(const MotionContext &Context, SlotIndex Index) {
-  constexpr int SlotsPerEntry = 4;
-  return Context.LIS.getSlotIndexes()->getZeroIndex().distance(
-             Index.getBaseIndex()) /
-         SlotsPerEntry;
-}
-
-Pressure::Pressure(const MotionContext &Context) : Context(Context) {
-  for (const MachineBasicBlock &MBB : Context.MF)
-    Instructions +=
-        count_if(MBB, [](const MachineInstr &MI) { return !MI.isTransient(); });
+Pressure::Pressure(const MotionContext &Context, unsigned Instructions,
+                   float LeastGain)
+    : Context(Context), Zero(Context.LIS.getSlotIndexes()->getZeroIndex()),
+      Instructions(Instructions) {
   unsigned Entries =
-      entryOf(Context, Context.LIS.getMBBEndIdx(&Context.MF.back())) + 1;
+      entryNumber(Zero, Context.LIS.getMBBEndIdx(&Context.MF.back())) + 1;
   // First the change at each instruction, then the lanes that are live after
   // it.
   SmallMapVector<const RegisterFile::BankInfo *, std::vector<int>, 2> Live;
@@ -32,14 +25,20 @@ Pressure::Pressure(const MotionContext &Context) : Context(Context) {
     Lanes.resize(Entries);
     int Width = Context.widthOf(Reg);
     for (const LiveRange::Segment &Each : Context.LIS.getInterval(Reg)) {
-      Lanes[entryOf(Context, Each.start)] += Width;
-      Lanes[entryOf(Context, Each.end)] -= Width;
+      Lanes[entryNumber(Zero, Each.start)] += Width;
+      Lanes[entryNumber(Zero, Each.end)] -= Width;
     }
   }
   for (auto &[Bank, Lanes] : Live) {
     std::partial_sum(Lanes.begin(), Lanes.end(), Lanes.begin());
     findSpots(*Bank, Lanes);
   }
+  float MostGain = 0;
+  for (const TightSpot &Each : Spots)
+    MostGain +=
+        Context.runsOf(*Each.Block) * Each.Excess * (StorePrice + ReloadPrice);
+  if (MostGain < LeastGain)
+    Spots.clear();
   stable_sort(Spots, [](const TightSpot &A, const TightSpot &B) {
     return A.At < B.At;
   });
@@ -109,7 +108,7 @@ void Pressure::findSpots(const RegisterFile::BankInfo &Bank,
     for (SlotIndex At = Context.LIS.getMBBStartIdx(&MBB),
                    End = Context.LIS.getMBBEndIdx(&MBB);
          At < End; At = At.getNextIndex()) {
-      int Count = Live[entryOf(Context, At)];
+      int Count = Live[entryNumber(Zero, At)];
       if (Count <= std::min(Room, Preserved))
         continue;
       if (const MachineInstr *MI = Context.LIS.getInstructionFromIndex(At);

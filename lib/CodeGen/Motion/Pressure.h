@@ -22,7 +22,9 @@ struct TightSpot {
 
 class Pressure {
 public:
-  explicit Pressure(const MotionContext &Context);
+  /// It has no spots if all their spills would cost less than LeastGain.
+  Pressure(const MotionContext &Context, unsigned Instructions,
+           float LeastGain);
 
   using SpotList = llvm::SmallVector<TightSpot *, 8>;
   /// The spots of Reg's bank at which it holds this value.
@@ -39,7 +41,8 @@ private:
   void findSpots(const RegisterFile::BankInfo &Bank, llvm::ArrayRef<int> Live);
 
   const MotionContext &Context;
-  unsigned Instructions = 0;
+  llvm::SlotIndex Zero;
+  unsigned Instructions;
 };
 
 /// About what it costs to have one value fewer in registers at these spots, in

@@ -11,6 +11,9 @@
 
 namespace dlhybrid {
 
+/// What a processor of today starts, when nothing waits.
+constexpr float InstructionsPerCycle = 4;
+
 inline llvm::StringRef opcodeNameOf(const llvm::MachineInstr &MI) {
   return MI.getMF()->getSubtarget().getInstrInfo()->getName(MI.getOpcode());
 }
@@ -96,6 +99,8 @@ public:
   /// Whether common instructions overwrite an input. Only then are the next two
   /// asked.
   virtual bool hasTwoAddressArithmetic() const { return false; }
+  /// Whether ordinary code keeps several registers as one value.
+  virtual bool hasTuples() const { return true; }
   /// Whether it is an addition that the target can give a third address.
   virtual bool isAddition(const llvm::MachineInstr &) const { return false; }
   /// Whether writing so many low bits of a register leaves nothing of the rest.

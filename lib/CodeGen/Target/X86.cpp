@@ -84,6 +84,7 @@ class X86 final : public TargetTraits {
   }
 
   bool hasTwoAddressArithmetic() const override { return true; }
+  bool hasTuples() const override { return false; }
 
   // A _DB form is an OR of disjoint bits.
   bool isAddition(const MachineInstr &MI) const override {
