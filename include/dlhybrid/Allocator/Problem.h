@@ -136,7 +136,7 @@ enum class Folding : uint8_t {
   Memory,    ///< It becomes the instruction's only memory operand.
   Copy,      ///< The copy becomes a load, a store or a rematerialization.
   Record,    ///< A stack map records the slot, at no cost.
-  Undefined, ///< It defines no particular value, and is deleted.
+  Undefined, ///< It defines nothing that the slot lacks, and is deleted.
   Recompute, ///< It defines a rematerializable value, and is deleted.
 };
 

@@ -101,6 +101,7 @@ static SmallVector<Constraint, 2> listConstraints(const MachineFunction &MF,
 
 Snapshot::Snapshot(MachineFunction &MF, const SlotIndexes &Indexes)
     : Function(&MF), FunctionNumber(MF.getFunctionNumber()),
+      FirstObject(MF.getFrameInfo().getObjectIndexBegin()),
       FirstSlot(MF.getFrameInfo().getObjectIndexEnd()) {
   const MachineRegisterInfo &MRI = MF.getRegInfo();
   for (unsigned I = 0; I < MRI.getNumVirtRegs(); ++I) {

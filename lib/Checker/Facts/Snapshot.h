@@ -53,13 +53,16 @@ struct Snapshot {
   }
   /// Whether allocation made this frame object. The original code cannot know
   /// its address, so only instructions that name it can change it.
-  bool isSpillSlot(int FrameIndex) const { return FrameIndex >= FirstSlot; }
+  bool isSpillSlot(int FrameIndex) const {
+    return FrameIndex >= FirstSlot || FrameIndex < FirstObject;
+  }
   /// The operand of \p MI that names a spill slot, if any.
   const llvm::MachineOperand *findSpillSlot(const llvm::MachineInstr &MI) const;
 
   const llvm::MachineFunction *Function;
   unsigned FunctionNumber;
-  int FirstSlot;
+  /// The range of the original frame objects.
+  int FirstObject, FirstSlot;
   std::vector<OriginalBlock> Blocks;
   /// By virtual register.
   std::vector<const llvm::TargetRegisterClass *> Classes;

@@ -84,6 +84,8 @@ void Effects::nameConstant(const MachineInstr &Original, unsigned Id) {
   const MachineOperand &Result = Original.getOperand(0);
   forgetOtherLanes(Result);
   View Name = nameOf(Result);
+  if (auto Found = Arguments.find(&Original); Found != Arguments.end())
+    return transferResult(Step::Rename, Name, Found->second);
   transferResult(Step::Bind, Name, Map.constant(Id, Name));
 }
 
@@ -234,6 +236,12 @@ void Effects::clobberMask(const uint32_t *Mask) {
 void Effects::receive(MCRegister Reg) {
   clobber(Reg);
   transfer(Step::Bind, Map.name(Reg), Map.location(Reg), Step::Undefine);
+}
+
+void Effects::receiveInSlot(int Slot, const MachineInstr &Load, unsigned Id) {
+  storeConstant(Slot, Load.getOperand(0), Id);
+  View Name = Arguments[&Load] = Map.spareNames(nameOf(Load.getOperand(0)));
+  transferResult(Step::Bind, Name, Map.constant(Id, Name));
 }
 
 View Effects::locate(const MachineOperand &Original,

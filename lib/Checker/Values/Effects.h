@@ -46,6 +46,9 @@ public:
   // Both.
   /// A value arrives in \p Reg from outside: an argument or an exception.
   void receive(llvm::MCRegister Reg);
+  /// The same for the stack argument that \p Load reads, which is constant \p
+  /// Id.
+  void receiveInSlot(int Slot, const llvm::MachineInstr &Load, unsigned Id);
   void execute(const llvm::MachineInstr &Original,
                const llvm::MachineInstr &Emitted,
                llvm::ArrayRef<Placement> Ways);
@@ -84,6 +87,9 @@ private:
   Program &P;
   unsigned Current = 0;
   llvm::DenseMap<const llvm::MachineInstr *, Memo> Memos;
+  /// Facts outlast a block only under a name, so an argument has one until it
+  /// is loaded.
+  llvm::DenseMap<const llvm::MachineInstr *, View> Arguments;
 };
 
 } // namespace dlhybrid::checker

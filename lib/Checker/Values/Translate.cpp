@@ -1,6 +1,7 @@
 #include "Values/Translate.h"
 #include "Facts/Messages.h"
 #include "Values/AddedCode.h"
+#include "Values/ArgumentSlots.h"
 #include "Values/Edges.h"
 #include "Values/Effects.h"
 #include "Values/FrameReach.h"
@@ -35,6 +36,7 @@ public:
 
 private:
   void enter(const OriginalBlock &Block);
+  Error fillArgumentSlots();
   /// Handles an instruction that need not be emitted, if \p Original is one.
   bool followNames(const OriginalInstr &Original, MachineInstr *Emitted);
   Error followPair(const MachineInstr &Original, MachineInstr &Emitted);
@@ -64,6 +66,16 @@ void Translator::enter(const OriginalBlock &Block) {
     Do.receive(Reg);
 }
 
+Error Translator::fillArgumentSlots() {
+  for (int Slot : findArgumentSlots(MF, Before)) {
+    if (Error E = checkSoleUse(MF, Slot))
+      return E;
+    if (const MachineInstr *Load = findLoadOfArgument(MF, Before, Slot))
+      Do.receiveInSlot(Slot, *Load, *Known.findConstant(*Load));
+  }
+  return Error::success();
+}
+
 Error Translator::translate(const OriginalBlock &Block,
                             MachineBasicBlock &MBB) {
   if (Block.MBB != &MBB || !equal(Block.Successors, MBB.successors()))
@@ -74,6 +86,9 @@ Error Translator::translate(const OriginalBlock &Block,
   unsigned Current = MBB.getNumber();
   Do.appendTo(Current);
   enter(Block);
+  if (MBB.isEntryBlock())
+    if (Error E = fillArgumentSlots())
+      return E;
 
   MachineBasicBlock::iterator Next = MBB.begin();
   for (const OriginalInstr &Original : Block.Instrs) {

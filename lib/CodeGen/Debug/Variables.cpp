@@ -17,6 +17,13 @@ Variables::Variables(MachineFunction &MF, const Places &Machine,
       InTable.insert({Info.Var, Info.Loc->getInlinedAt()});
   if (TakeResidents)
     takeResidents(MF, Machine);
+  // LLVM repeats these in every block, though a spill may have overwritten
+  // them.
+  DenseSet<const Description *> InArguments;
+  auto IsInSlot = [](const Description::Input &Each) {
+    return Each.Kind == Description::Input::Value &&
+           Each.Origin.Kind == Place::InSlot;
+  };
   for (const MachineBasicBlock &MBB : MF)
     for (const MachineInstr &MI : MBB.instrs()) {
       if (!MI.isDebugValueLike() ||
@@ -30,7 +37,11 @@ Variables::Variables(MachineFunction &MF, const Places &Machine,
         continue;
       VariableId Id = idOf(MI.getDebugVariable(), MI.getDebugExpression(),
                            MI.getDebugLoc());
-      Statements[&MI] = {Id, describe(MI, Id, Machine), IsAssignment};
+      const Description *Says = describe(MI, Id, Machine);
+      if (IsAssignment && Says && any_of(Says->Inputs, IsInSlot))
+        InArguments.insert(Says);
+      if (IsAssignment || !InArguments.contains(Says))
+        Statements[&MI] = {Id, Says, IsAssignment};
     }
   recoverArguments(MF, Machine);
 }

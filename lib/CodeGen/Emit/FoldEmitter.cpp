@@ -155,10 +155,11 @@ void FoldEmitter::commitBeforeRenaming() {
 }
 
 void FoldEmitter::commitAfterMoves() {
-  for (const Fold &Each : Folds) {
+  for (const Fold &Each : Folds)
     if (Each.Kind == Folding::Copy && Each.Writes)
       storeCopy(Each);
-    else if (Each.Kind == Folding::Undefined || Each.Kind == Folding::Recompute)
+  Splits.redirectArgumentLoads();
+  for (const Fold &Each : Folds)
+    if (Each.Kind == Folding::Undefined || Each.Kind == Folding::Recompute)
       eraseDefinition(Each);
-  }
 }

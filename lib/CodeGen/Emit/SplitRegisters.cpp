@@ -1,5 +1,6 @@
 #include "Emit/SplitRegisters.h"
 #include "Emit/TargetHints.h"
+#include "Extract/ArgumentSlots.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/LiveDebugVariables.h"
@@ -43,6 +44,8 @@ int SplitRegisters::slotOf(ValueId Id) {
   if (Slot != VirtRegMap::NO_STACK_SLOT)
     return Slot;
   assert(Source.Sources[Id].Class->CanSpill && "the class has no spill code");
+  if (const MachineInstr *Load = Source.Sources[Id].ArgumentLoad)
+    return Slot = createSlotOverArgument(*Load, Context.MF.getFrameInfo());
   const TargetRegisterClass &Class =
       *Context.MRI.getRegClass(Source.Sources[Id].Reg);
   Align Alignment = Context.TRI.getSpillAlign(Class);
@@ -64,6 +67,8 @@ void SplitRegisters::discardSlots() {
 // Debug information and slot coloring learn of a slot only once it is certain.
 void SplitRegisters::assignSlot(Register Reg, int Slot) {
   Context.VRM.assignVirt2StackSlot(Reg, Slot);
+  if (Context.MF.getFrameInfo().isFixedObjectIndex(Slot))
+    return;
   LiveInterval &Occupied =
       Context.Stacks->getOrCreateInterval(Slot, Context.MRI.getRegClass(Reg));
   Occupied.MergeSegmentsInAsValue(
@@ -163,7 +168,9 @@ void SplitRegisters::finishValue(ValueId Id) {
     assignSlot(Original, Values[Id].Slot);
   // A plan may rebuild a value for an edge after which nothing reads it, and
   // AArch64 expands a dead constant into code that fails the verifier.
-  bool MayHaveDeadDefs = Values[Id].HasLostRead || Source.Sources[Id].RematDef;
+  bool MayHaveDeadDefs = Values[Id].HasLostRead ||
+                         Source.Sources[Id].RematDef ||
+                         Source.Sources[Id].ArgumentLoad;
   for (bool Again = MayHaveDeadDefs; std::exchange(Again, false);) {
     for (auto [Which, Reg] : Values[Id].Siblings)
       Again |= Which != InMemory && eraseDeadDefs(Values[Id], Reg);
@@ -197,6 +204,12 @@ void SplitRegisters::renameOperands() {
   for (ValueId Id = 0; Id < Values.size(); ++Id)
     if (Values[Id].IsSplit)
       renameOperands(Id);
+}
+
+void SplitRegisters::redirectArgumentLoads() {
+  for (auto [Each, Original] : zip(Values, Source.Sources))
+    if (Original.ArgumentLoad && Each.Slot != VirtRegMap::NO_STACK_SLOT)
+      loadFromSlotInstead(*Original.ArgumentLoad, Each.Slot);
 }
 
 void SplitRegisters::assignRegisters() {

@@ -24,6 +24,8 @@ public:
 
   /// Call it before any instruction is inserted.
   void renameOperands();
+  /// Call it once all slots are made, and before any definition is erased.
+  void redirectArgumentLoads();
   /// Call it after the last edit.
   void assignRegisters();
 

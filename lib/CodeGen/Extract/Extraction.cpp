@@ -4,6 +4,7 @@
 // bank in use gets the price of its saves, and the ranges in which the code
 // itself holds a lane.
 #include "Extract/Extraction.h"
+#include "Extract/ArgumentSlots.h"
 #include "Extract/FrameModel.h"
 #include "Extract/Operands.h"
 #include "Function/Eligibility.h"
@@ -46,6 +47,8 @@ private:
   ValueId valueCopiedInto(Span Points, unsigned Lane,
                           const BankInfo &Info) const;
   void addCopy(const MachineInstr &MI, Position At);
+  const MachineOperand &sourceOf(const MachineInstr &Copy,
+                                 const MachineOperand &From) const;
   std::optional<CopyEnd> copyEnd(const MachineOperand &MO, unsigned SubRegister,
                                  Position At, const BankInfo &Info);
   uint32_t laneMapOf(const ClassInfo &Class, unsigned SubRegister);
@@ -116,6 +119,10 @@ void Extractor::findValues(const RefusedInputs &Refused) {
         describeValue(Context, Reg, isLiveInBan(Reg),
                       !IsReentered && !Refused.contains(Reg)));
   }
+  for (MachineInstr *Load : findLoadsWithOwnSlot(Context))
+    if (ValueId Id = Out.valueOf(Load->getOperand(0).getReg());
+        Id != NoId && Out.Sources[Id].Class->CanSpill)
+      Out.Sources[Id].ArgumentLoad = Load;
 }
 
 void Extractor::findSeeds(const RefusedInputs &Refused) {
@@ -390,6 +397,28 @@ std::optional<CopyEnd> Extractor::copyEnd(const MachineOperand &MO,
   return CopyEnd{Found, laneMapOf(*Out.Sources[Id].Class, SubRegister)};
 }
 
+/// An argument that lives on cannot share a register with its copy. But it can
+/// move aside as it arrives, and LLVM then drops a copy back to where it came.
+const MachineOperand &Extractor::sourceOf(const MachineInstr &Copy,
+                                          const MachineOperand &From) const {
+  constexpr int Near = 4;
+  if (!Copy.isFullCopy() || !From.getReg().isVirtual() ||
+      !Copy.getOperand(0).getReg().isVirtual() ||
+      !Copy.getParent()->isEntryBlock())
+    return From;
+  SlotIndex Here = Context.LIS.getInstructionIndex(Copy);
+  LiveQueryResult Life = Context.LIS.getInterval(From.getReg()).Query(Here);
+  if (!Life.valueIn() || Life.isKill() ||
+      Positions.positionOf(Here) - Positions.positionOf(Life.valueIn()->def) >
+          Near)
+    return From;
+  const MachineInstr *Def =
+      Context.LIS.getInstructionFromIndex(Life.valueIn()->def);
+  return Def && Def->isFullCopy() && Def->getOperand(1).getReg().isPhysical()
+             ? Def->getOperand(1)
+             : From;
+}
+
 void Extractor::addCopy(const MachineInstr &MI, Position At) {
   const MachineOperand &To = MI.getOperand(0);
   const MachineOperand &From = MI.getOperand(MI.isCopy() ? 1 : 2);
@@ -400,7 +429,7 @@ void Extractor::addCopy(const MachineInstr &MI, Position At) {
   const BankInfo &Info = *Out.Sources[Id].Class->Bank;
   unsigned ToPart = MI.isCopy() ? To.getSubReg() : MI.getOperand(3).getImm();
   auto ToEnd = copyEnd(To, ToPart, At, Info);
-  auto FromEnd = copyEnd(From, From.getSubReg(), At, Info);
+  auto FromEnd = copyEnd(sourceOf(MI, From), From.getSubReg(), At, Info);
   if (ToEnd && FromEnd)
     Task.Copies.push_back({*ToEnd, *FromEnd});
 }

@@ -38,6 +38,8 @@ Folding foldingOf(const FunctionContext &Context, FoldOracle &Folds,
                   const ValueSource &Source, MachineInstr &MI, bool Writes) {
   if (&MI == Source.RematDef)
     return Folding::Recompute;
+  if (&MI == Source.ArgumentLoad)
+    return Folding::Undefined;
   if (MI.isImplicitDef())
     return MI.getNumOperands() == 1 && !MI.getOperand(0).readsReg()
                ? Folding::Undefined

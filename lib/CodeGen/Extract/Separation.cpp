@@ -1,3 +1,4 @@
+#include "Extract/ArgumentSlots.h"
 #include "Extract/Preparation.h"
 #include "Function/Numbering.h"
 #include "Function/Repeatable.h"
@@ -106,6 +107,7 @@ Register separate(const FunctionContext &Context, Register Reg,
 void dlhybrid::separateConstants(const FunctionContext &Context) {
   // Each definition takes a look at all the others.
   constexpr unsigned MostDefinitions = 64;
+  auto HaveSlot = findLoadsWithOwnSlot(Context);
   for (unsigned Index : seq(Context.MRI.getNumVirtRegs())) {
     Register Reg = Register::index2VirtReg(Index);
     if (Context.MRI.def_empty(Reg) || Context.MRI.hasOneDef(Reg) ||
@@ -117,7 +119,8 @@ void dlhybrid::separateConstants(const FunctionContext &Context) {
       continue;
     SmallVector<Stretch, 1> Parts;
     for (const VNInfo *Number : Interval.vnis())
-      if (std::optional<Stretch> Part = findStretch(Context, Interval, *Number))
+      if (std::optional<Stretch> Part = findStretch(Context, Interval, *Number);
+          Part && !is_contained(HaveSlot, Part->Def))
         Parts.push_back(std::move(*Part));
     SmallVector<Register, 2> Heirs;
     for (const Stretch &Part : Parts)

@@ -19,6 +19,9 @@ struct ValueSource {
   /// Or else a constant that RematDef reads, which is rebuilt first, in a
   /// register that happens to be free.
   llvm::Register Seed;
+  /// Its first definition, if that loads a stack argument whose bytes can be
+  /// its slot.
+  llvm::MachineInstr *ArgumentLoad = nullptr;
 
   llvm::Register input() const { return Base ? Base : Seed; }
 };

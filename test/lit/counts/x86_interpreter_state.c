@@ -1,7 +1,7 @@
 // TARGET: x86_64
 // FLAGS: -O2
-// EXPECT: match hot-stack <= 2
-// WHY: The eleven values of the state, the table and three temporaries fit the 15 registers, so only the blocks with a cold call need the stack. Two reloads come in the block after such a call.
+// EXPECT: match hot-stack <= 1
+// WHY: The eleven values of the state, the table and three temporaries fit the 15 registers, so only the blocks with a cold call need the stack. One reload waits until after such a call, on the only way out that needs it.
 typedef unsigned char u8;
 __attribute__((cold)) long slow_class(long, long), grow_trail(long);
 
