@@ -51,10 +51,11 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
       Config.insertPass(Anchor, Added);
   };
 
-  // Only x86-64 has instructions that take a register or memory alike.
-  bool FreesAssembly =
+  // Only x86-64 has instructions that take a register or memory alike, and
+  // jumps of two sizes.
+  bool OptimizesX86 =
       Optimizes && Config.getTM<TargetMachine>().getTargetTriple().isX86();
-  if (FreesAssembly)
+  if (OptimizesX86)
     Passes.add(createAsmRegisterPass());
 
   // Branches are predicted on the IR as the optimizer left it. The result is
@@ -73,7 +74,7 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
   After(&DetectDeadLanesID, &DebugAfterLabelsID, Ours);
 
   // Any earlier, and LLVM's peephole pass would fold such an input, wrongly.
-  After(&MachineSchedulerID, &AsmMemoryID, FreesAssembly);
+  After(&MachineSchedulerID, &AsmMemoryID, OptimizesX86);
 
   // The scheduler and our own motion, which has the last word on the order, may
   // reorder a variable's assignments. So those are numbered first. Afterwards,
@@ -132,6 +133,12 @@ void dlhybrid::addOurPasses(legacy::PassManagerBase &Passes,
   // Blocks are about to be ordered and aligned, which calls for other odds than
   // allocation did.
   After(&GCMachineCodeAnalysisID, &WeighForLayoutID, Predicts);
+
+  // Side paths then move back to where short jumps reach them.
+  After(&MachineBlockPlacementID, &NoteOrderID, Checks);
+  After(&MachineBlockPlacementID, &ShortJumpsID, OptimizesX86);
+  After(&MachineBlockPlacementID, Parts.OtherOrder, Parts.OtherOrder);
+  After(&MachineBlockPlacementID, &CheckOrderID, Checks);
 
   // At -O3 AArch64 pairs again. x86-64 chooses between lea and add.
   if (Config.getTM<TargetMachine>().getTargetTriple().isAArch64() &&

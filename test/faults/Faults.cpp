@@ -424,6 +424,27 @@ bool spillAfterExclusiveLoad(MachineInstr &MI) {
   return true;
 }
 
+/// Moves the spill's slot to the bytes of the first stack argument, and with
+/// \p AndLoads that argument's loads too.
+bool spillOverArgument(MachineInstr &Spill, bool AndLoads) {
+  if (!isSpill(Spill))
+    return false;
+  MachineFunction &MF = *Spill.getMF();
+  MachineFrameInfo &Frame = MF.getFrameInfo();
+  int Old = slotOf(Spill)->getIndex(), Argument = -1;
+  int New = Frame.CreateFixedSpillStackObject(Frame.getObjectSize(Argument),
+                                              Frame.getObjectOffset(Argument));
+  for (MachineBasicBlock &MBB : MF)
+    for (MachineInstr &MI : MBB)
+      for (MachineOperand &MO : MI.operands())
+        if (MO.isFI() &&
+            (MO.getIndex() == Old || (AndLoads && MO.getIndex() == Argument))) {
+          MO.setIndex(New);
+          MI.dropMemRefs(MF);
+        }
+  return true;
+}
+
 } // namespace
 
 ArrayRef<Fault> allFaults() {
@@ -457,6 +478,10 @@ ArrayRef<Fault> allFaults() {
       {"slot_after_longjmp", spillBeforeJump},
       {"reused_slot", reuseSlotAfterCall},
       {"slot_outside_range", useSlotOutsideRange},
+      {"argument_still_used",
+       [](Instr &MI) { return spillOverArgument(MI, /*AndLoads=*/false); }},
+      {"argument_overwritten",
+       [](Instr &MI) { return spillOverArgument(MI, /*AndLoads=*/true); }},
       {"wrong_lane_load", loadOtherLane},
       {"wrong_factor", multiplyByItself},
       {"wrong_sum", [](Instr &MI) { return addAsAddress(MI, 1); }},
@@ -476,6 +501,16 @@ ArrayRef<Fault> allFaults() {
                 restoreTooLate(MI);
        }},
   };
+  return Faults;
+}
+
+ArrayRef<Fault> allOrderFaults() {
+  static constexpr Fault Faults[] = {
+      {"lost_fall_through", [](MachineInstr &MI) {
+         if (MI.isConditionalBranch())
+           MI.getParent()->getNextNode()->moveAfter(&MI.getMF()->back());
+         return MI.isConditionalBranch();
+       }}};
   return Faults;
 }
 

@@ -17,6 +17,8 @@ llvm::ArrayRef<Fault> allFaults();
 llvm::ArrayRef<Fault> allMotionFaults();
 /// For the code that has just got its prologue and epilogue.
 llvm::ArrayRef<Fault> allNewFrameFaults();
+/// For the blocks that have just been put in order.
+llvm::ArrayRef<Fault> allOrderFaults();
 /// For the code that is about to be emitted.
 llvm::ArrayRef<Fault> allFinalFrameFaults();
 

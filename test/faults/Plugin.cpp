@@ -48,6 +48,8 @@ const RegisterPass<InjectFault<allMotionFaults>>
     MotionInfo("inject-motion-fault", "Inject a Wrong Motion");
 const RegisterPass<InjectFault<allNewFrameFaults>>
     FrameInfo("inject-frame-fault", "Inject a Fault into the Frame");
+const RegisterPass<InjectFault<allOrderFaults>>
+    OrderInfo("inject-order-fault", "Inject a Wrong Order of Blocks");
 const RegisterPass<InjectFault<allFinalFrameFaults>>
     FinalInfo("inject-final-fault", "Inject a Fault into the Final Code");
 
@@ -62,6 +64,7 @@ const RegisterTargetPassConfigCallback AddPasses([](TargetMachine &,
   PipelineParts Parts;
   Parts.HasChecker = true;
   Parts.OtherMotion = &InjectFault<allMotionFaults>::ID;
+  Parts.OtherOrder = &InjectFault<allOrderFaults>::ID;
   addOurPasses(Passes, *Config, Parts);
 });
 

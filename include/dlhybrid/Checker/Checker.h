@@ -10,6 +10,7 @@ namespace dlhybrid::checker {
 extern char &TakeMotionSnapshotID, &CheckMotionID;
 extern char &TakeSnapshotID, &CheckAllocationID;
 extern char &TakeFrameSnapshotID, &CheckFrameID, &CheckFinalFrameID;
+extern char &NoteOrderID, &CheckOrderID;
 extern char &NoteLoadsID, &CheckLoadsID;
 
 } // namespace dlhybrid::checker

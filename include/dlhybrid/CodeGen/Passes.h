@@ -13,7 +13,7 @@ namespace dlhybrid {
 struct PassSettings;
 
 extern char &AsmMemoryID, &EdgeSplittingID, &CopyFusionID, &TupleCopiesID,
-    &ReloadKeepingID;
+    &ShortJumpsID, &ReloadKeepingID;
 extern char &PlaceFrameID, &FinishFrameID, &WriteUnwindTableID;
 extern char &DebugAfterLabelsID, &DebugForwardingID, &NumberAssignmentsID,
     &OrderAssignmentsID, &PinDebugValuesID, &HideDebugID, &ShowDebugID,

@@ -16,8 +16,8 @@ struct PipelineParts {
   bool HasChecker = false;
   /// Only our allocator needs it.
   PassSettings (*SettingsOf)(const llvm::Function &) = nullptr;
-  /// A pass whose motion the checker should prove, to test the checker.
-  llvm::AnalysisID OtherMotion = nullptr;
+  /// Passes that move instructions, and blocks, to test the checker.
+  llvm::AnalysisID OtherMotion = nullptr, OtherOrder = nullptr;
 };
 
 /// Call it before the host builds its pipeline.

@@ -82,3 +82,33 @@ define void @wrong_commutation(i64 %a, i64 %b, ptr %out) {
   store i64 %result, ptr %out
   ret void
 }
+
+declare void @six(i64, i64, i64, i64, i64, i64)
+declare void @seven(i64, i64, i64, i64, i64, i64, i64)
+
+define void @argument_still_used(i64 %a, i64, i64, i64, i64, i64, i64 %passed) {
+  call void asm sideeffect "", "~{rax},~{rbx},~{rcx},~{rdx},~{rsi},~{rdi},~{r8},~{r9},~{r10},~{r11},~{r12},~{r13},~{r14},~{r15}"()
+  call void @six(i64 %a, i64 %passed, i64 0, i64 0, i64 0, i64 0)
+  ret void
+}
+
+define void @argument_still_used_by_callee(i64 %a, i64, i64, i64, i64, i64, i64 %passed) {
+  call void asm sideeffect "", "~{rax},~{rbx},~{rcx},~{rdx},~{rsi},~{rdi},~{r8},~{r9},~{r10},~{r11},~{r12},~{r13},~{r14},~{r15}"()
+  tail call void @seven(i64 %a, i64 0, i64 0, i64 0, i64 0, i64 0, i64 %passed)
+  ret void
+}
+
+define void @argument_overwritten(i64 %a, i64, i64, i64, i64, i64, i64 %passed) {
+  call void asm sideeffect "", "~{rax},~{rbx},~{rcx},~{rdx},~{rsi},~{rdi},~{r8},~{r9},~{r10},~{r11},~{r12},~{r13},~{r14},~{r15}"()
+  call void @six(i64 %a, i64 %passed, i64 0, i64 0, i64 0, i64 0)
+  ret void
+}
+
+define i64 @lost_fall_through(i1 %which, ptr %where) {
+  br i1 %which, label %one, label %other
+one:
+  store volatile i64 1, ptr %where
+  ret i64 1
+other:
+  ret i64 2
+}
