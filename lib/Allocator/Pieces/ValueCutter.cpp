@@ -55,21 +55,24 @@ bool ValueCutter::isPinned(const Value &TheValue) const {
 void ValueCutter::chooseCoarseValues() {
   constexpr uint64_t BlocksPerPosition = 3, BlocksForFree = 50000;
   uint64_t Budget = BlocksPerPosition * BlockAt.size() + BlocksForFree;
-  BlocksToCut = std::min(Budget, Input.Values.size() * Input.Blocks.size());
-  if (BlocksToCut < Budget)
+  auto BlocksOf = [&](llvm::ArrayRef<Span> Segments) {
+    uint64_t Count = 0;
+    for (Span Each : Segments)
+      Count +=
+          BlockAt[positionOf(Each.End - 1)] - BlockAt[positionOf(Each.Begin)];
+    return Count;
+  };
+  uint64_t Total = BlocksOf(Input.Segments);
+  BlocksToCut = std::min(Budget, Total);
+  if (Total <= Budget)
     return;
   struct Extent {
     ValueId Id;
     uint64_t Blocks, Operands;
   };
   std::vector<Extent> Extents;
-  uint64_t Total = 0;
   for (auto [Id, Each] : llvm::enumerate(Input.Values)) {
-    uint64_t Blocks = 0;
-    for (uint32_t Index = Each.FirstSegment; Index < Each.EndSegment; ++Index)
-      Blocks += BlockAt[positionOf(Input.Segments[Index].End - 1)] -
-                BlockAt[positionOf(Input.Segments[Index].Begin)];
-    Total += Blocks;
+    uint64_t Blocks = BlocksOf(Input.segmentsOf(Each));
     if (Blocks && !isPinned(Each))
       Extents.push_back({static_cast<ValueId>(Id), Blocks,
                          Each.EndOperand - Each.FirstOperand + 1});

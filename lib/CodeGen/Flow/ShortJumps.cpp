@@ -192,7 +192,7 @@ void dropJumpToNext(MachineBasicBlock &MBB, const MachineBasicBlock *Next) {
 bool shortenJumps(MachineFunction &MF) {
   const Function &F = MF.getFunction();
   // With a profile, what is out of line is known to be cold.
-  if (!isServed(F) || F.hasOptNone() || F.hasProfileData() ||
+  if (!isServed(F) || F.hasOptNone() || F.hasProfileData() || MF.size() < 3 ||
       MF.hasEHScopes() || MF.hasBBSections())
     return false;
   std::vector<Chain> Chains = findChains(MF);

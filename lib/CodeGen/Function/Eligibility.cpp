@@ -17,8 +17,9 @@ using namespace dlhybrid;
 using namespace llvm;
 
 static bool isShrinkWrappingOff() {
-  return hostOption<cl::opt<cl::boolOrDefault>>("enable-shrink-wrap") ==
-         cl::BOU_FALSE;
+  static const auto &Option =
+      hostOption<cl::opt<cl::boolOrDefault>>("enable-shrink-wrap");
+  return Option == cl::BOU_FALSE;
 }
 
 bool dlhybrid::canShrinkWrap(const MachineFunction &MF) {

@@ -73,16 +73,15 @@ RegisterFile::RegisterFile(const MachineFunction &MF,
       Reserved(MF.getRegInfo().getReservedRegs()),
       CalleeSaved(calleeSavedRegisters(MF)), Units(TRI.getNumRegUnits()),
       Classes(TRI.getNumRegClasses()) {
+  for (const TargetRegisterClass *Class : TRI.regclasses())
+    ClassesByName[TRI.getRegClassName(Class)] = Class;
   for (StringRef Name : Target.spillableClasses())
     if (const TargetRegisterClass *Class = classNamed(Name))
       Spillable.push_back(Class);
 }
 
 const TargetRegisterClass *RegisterFile::classNamed(StringRef Name) const {
-  for (const TargetRegisterClass *Class : TRI.regclasses())
-    if (TRI.getRegClassName(Class) == Name)
-      return Class;
-  return nullptr;
+  return ClassesByName.lookup(Name);
 }
 
 bool RegisterFile::adopt(const MachineFunction &Function) {

@@ -105,6 +105,7 @@ private:
   llvm::RegisterClassInfo Orders;
   bool OrdersAreCurrent = false;
   TargetTraits::ClassList Spillable;
+  llvm::StringMap<const llvm::TargetRegisterClass *> ClassesByName;
   llvm::StringMap<unsigned> Opcodes;
   std::vector<UnitPlace> Units;
   std::map<unsigned, BankInfo> Banks;
