@@ -129,7 +129,7 @@ void Repacker::run(ArrayRef<ValueId> Spilled) {
   State.commit();
 }
 
-/// A reload, a store or a folded access in a block of a loop.
+/// A reload, a store or a folded access in a long block.
 struct Access {
   BlockId Home;
   uint32_t Bank;
@@ -149,7 +149,7 @@ std::vector<Access> findAccesses(const Assignment &State, Cost LeastCost) {
                                                           Cost Amount) {
       auto Home = llvm::partition_point(
           Input.Blocks, [&](const Block &Other) { return Other.Exit < At; });
-      if (Amount && Home->LoopDepth && Home->Instructions >= FewValues)
+      if (Amount && Home->Instructions >= FewValues)
         Found.push_back({static_cast<BlockId>(Home - Input.Blocks.begin()),
                          Bank, Id, Amount});
     };
