@@ -1,7 +1,6 @@
 // A unit that starts a life waits until another needs its result, and one that
-// ends lives runs as soon as it can. A few orders are made that way, and the
-// one that should spill least is proposed, unless it leaves the processor too
-// little to do at once.
+// ends lives runs as soon as it can. A few orders are made that way. Of those
+// that should spill less, the one that should run fastest is proposed.
 #include "Motion/OrderCost.h"
 #include "Motion/Proposers.h"
 
@@ -139,19 +138,20 @@ void proposeOrder(const MotionContext &Context, StraightCode &Code,
   float Spills = SpillsOf(Best), Cycles = estimateCycles(Code, Best);
   // The guesses are rough, and a longer wait is worse than it looks.
   constexpr float LeastShare = 0.1F, PriceOfCycle = 3 * InstructionsPerCycle;
-  float Gain = LeastShare * Spills;
-  bool HasBetter = false;
+  float Gain = 0;
   for (Style How : Styles) {
     std::vector<unsigned> Order = OrderBuilder(Code, How).Order;
-    float Delay = std::max(estimateCycles(Code, Order) - Cycles, 0.0F);
-    float Own = Spills - SpillsOf(Order) - PriceOfCycle * Delay;
+    float Delay = estimateCycles(Code, Order) - Cycles;
+    float Own = Spills - SpillsOf(Order) - PriceOfCycle * std::max(Delay, 0.0F);
+    if (Own <= LeastShare * Spills)
+      continue;
+    Own += InstructionsPerCycle * std::max(-Delay, 0.0F);
     if (Own > Gain) {
       Best.assign(Order.begin(), Order.end());
       Gain = Own;
-      HasBetter = true;
     }
   }
-  if (!HasBetter)
+  if (Gain == 0)
     return;
   MachineInstr &End = *Code.Units.back().End;
   for (unsigned Id : Best)
