@@ -506,10 +506,16 @@ ArrayRef<Fault> allFaults() {
 
 ArrayRef<Fault> allOrderFaults() {
   static constexpr Fault Faults[] = {
-      {"lost_fall_through", [](MachineInstr &MI) {
+      {"lost_fall_through",
+       [](MachineInstr &MI) {
          if (MI.isConditionalBranch())
            MI.getParent()->getNextNode()->moveAfter(&MI.getMF()->back());
          return MI.isConditionalBranch();
+       }},
+      {"block_before_prologue", [](MachineInstr &MI) {
+         if (MI.isCFIInstruction())
+           MI.getMF()->back().moveBefore(MI.getParent());
+         return MI.isCFIInstruction();
        }}};
   return Faults;
 }

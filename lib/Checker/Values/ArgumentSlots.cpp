@@ -1,6 +1,6 @@
 #include "Values/ArgumentSlots.h"
 #include "Facts/Messages.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
 #include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -11,10 +11,14 @@ namespace dlhybrid::checker {
 
 SmallVector<int, 2> findArgumentSlots(const MachineFunction &MF,
                                       const Snapshot &Before) {
-  const MachineFrameInfo &Frame = MF.getFrameInfo();
-  return filter_to_vector<2>(
-      seq(Frame.getObjectIndexBegin(), Before.FirstObject),
-      [&](int Slot) { return !Frame.isDeadObjectIndex(Slot); });
+  SmallSetVector<int, 2> Slots;
+  for (const MachineBasicBlock &MBB : MF)
+    for (const MachineInstr &MI :
+         instructionsWithoutDebug(MBB.instr_begin(), MBB.instr_end()))
+      for (const MachineOperand &MO : MI.operands())
+        if (MO.isFI() && MO.getIndex() < Before.FirstObject)
+          Slots.insert(MO.getIndex());
+  return Slots.takeVector();
 }
 
 const MachineInstr *findLoadOfArgument(const MachineFunction &MF,

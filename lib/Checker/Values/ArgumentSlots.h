@@ -8,7 +8,7 @@
 
 namespace dlhybrid::checker {
 
-/// The spill slots among the caller's bytes.
+/// The spill slots in use among the caller's bytes.
 llvm::SmallVector<int, 2> findArgumentSlots(const llvm::MachineFunction &MF,
                                             const Snapshot &Before);
 

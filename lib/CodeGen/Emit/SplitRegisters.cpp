@@ -59,9 +59,12 @@ int SplitRegisters::slotOf(ValueId Id) {
 }
 
 void SplitRegisters::discardSlots() {
+  MachineFrameInfo &Frame = Context.MF.getFrameInfo();
+  // LLVM expects no fixed object to be dead, and an idle one takes no room.
   for (const Home &Each : Values)
-    if (Each.Slot != VirtRegMap::NO_STACK_SLOT)
-      Context.MF.getFrameInfo().RemoveStackObject(Each.Slot);
+    if (Each.Slot != VirtRegMap::NO_STACK_SLOT &&
+        !Frame.isFixedObjectIndex(Each.Slot))
+      Frame.RemoveStackObject(Each.Slot);
 }
 
 // Debug information and slot coloring learn of a slot only once it is certain.

@@ -1,5 +1,6 @@
 #include "Extract/ArgumentSlots.h"
 #include "Extract/ValueSource.h"
+#include "Function/Repeatable.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/CodeGen/MachineFrameInfo.h"
@@ -22,10 +23,12 @@ bool hasArguments(const MachineFrameInfo &Frame) {
                 [&](int Index) { return Frame.isImmutableObjectIndex(Index); });
 }
 
-/// A tail call passes an argument on without naming it.
+/// A tail call passes an argument on without naming it. Variables are followed
+/// through slots only on little-endian ELF targets.
 bool ownsArguments(const MachineFunction &MF) {
   const MachineFrameInfo &Frame = MF.getFrameInfo();
   return MF.getTarget().getTargetTriple().isOSBinFormatELF() &&
+         MF.getDataLayout().isLittleEndian() &&
          is_contained({CallingConv::C, CallingConv::Fast},
                       MF.getFunction().getCallingConv()) &&
          !Frame.hasTailCall() && !Frame.isFrameAddressTaken() &&
@@ -61,8 +64,9 @@ void addExtents(MachineInstr &MI, SmallVectorImpl<Extent> &Extents) {
 bool isLikeReload(const FunctionContext &Context, const MachineInstr &MI) {
   int Index = 0;
   Register Reg = Context.TII.isLoadFromStackSlot(MI, Index);
-  if (!Reg.isVirtual() || MI.getOperand(0).getSubReg() || MI.isBundled() ||
-      !MI.hasOneMemOperand() || MI.hasOrderedMemoryRef())
+  if (!Reg.isVirtual() || MI.getOperand(0).getSubReg() ||
+      !MI.hasOneMemOperand() || MI.hasOrderedMemoryRef() ||
+      !isRepeatable(Context, MI, Reg))
     return false;
   const MachineFrameInfo &Frame = Context.MF.getFrameInfo();
   const TargetRegisterClass &Class = *Context.MRI.getRegClass(Reg);
@@ -102,8 +106,10 @@ dlhybrid::findLoadsWithOwnSlot(const FunctionContext &Context) {
     for (MachineInstr &MI :
          instructionsWithoutDebug(MBB.instr_begin(), MBB.instr_end()))
       addExtents(MI, Extents);
+  // Each takes a look at all the others, and at the blocks before it.
+  constexpr size_t MostExtents = 256;
   SmallVector<MachineInstr *, 2> Loads;
-  for (const Extent &Own : Extents) {
+  for (const Extent &Own : ArrayRef(Extents).take_front(MostExtents)) {
     auto IsShared = [&](const Extent &Other) {
       return Other.MI != Own.MI && Other.Begin < Own.End &&
              Own.Begin < Other.End;

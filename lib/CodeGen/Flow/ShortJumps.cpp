@@ -9,6 +9,7 @@
 #include "llvm/ADT/Statistic.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/IR/Function.h"
+#include "llvm/Target/TargetMachine.h"
 
 using namespace dlhybrid;
 using namespace llvm;
@@ -191,8 +192,10 @@ void dropJumpToNext(MachineBasicBlock &MBB, const MachineBasicBlock *Next) {
 
 bool shortenJumps(MachineFunction &MF) {
   const Function &F = MF.getFunction();
-  // With a profile, what is out of line is known to be cold.
-  if (!isServed(F) || F.hasOptNone() || F.hasProfileData() || MF.size() < 3 ||
+  // With a profile, what is out of line is known to be cold. Only ELF's unwind
+  // table is sure to be mended for the new order.
+  if (!isServed(F) || !MF.getTarget().getTargetTriple().isOSBinFormatELF() ||
+      F.hasOptNone() || F.hasProfileData() || MF.size() < 3 ||
       MF.hasEHScopes() || MF.hasBBSections())
     return false;
   std::vector<Chain> Chains = findChains(MF);
