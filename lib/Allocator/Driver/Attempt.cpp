@@ -1,8 +1,8 @@
 #include "Driver/Attempt.h"
 #include "Prediction/Correction.h"
 #include "Problem/Invariants.h"
+#include "Search/FullBlocks.h"
 #include "Search/RegisterSwap.h"
-#include "Search/Repacking.h"
 #include "Search/Search.h"
 
 #include "dlhybrid/Allocator/PhaseTimer.h"
@@ -56,7 +56,7 @@ void Attempt::search() {
   if (Options.SwapsRegisters) {
     runPhase("Swap registers", Options.TimePhases, [&] {
       Cost Least = leastGain(Graph.Input, Options);
-      repackBlocks(Work, Least);
+      mendFullBlocks(Work, Least);
       swapAwayCopies(State, Least);
     });
     Trace.note("swapped registers");

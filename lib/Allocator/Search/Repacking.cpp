@@ -1,8 +1,10 @@
+// A value may be in memory though a register is free at every point, because it
+// is never the same one for long.
+//
 // Each register in turn takes the block's own values that fill it best. Those
 // that a longer value holds for part of the block go first, since few chains of
 // values fit their holes. What was spilled then gets the registers left over.
-#include "Search/Repacking.h"
-#include "Search/SearchLimits.h"
+#include "Search/FullBlocks.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -13,11 +15,6 @@ namespace {
 
 /// The search manages a block with fewer values of its own.
 constexpr size_t FewValues = 16;
-/// One with this many in memory lacks registers, and not just order.
-constexpr size_t ManySpilled = 64;
-/// What a block must promise, as a multiple of what one mutation must.
-constexpr Cost MutationsWorth = 8;
-constexpr uint64_t WorkPerPiece = 32;
 
 /// A value that is in a register from its first point to its last.
 struct Local {
@@ -28,38 +25,37 @@ struct Local {
 
 class Repacker {
 public:
-  Repacker(Placer &Work, Span Whole, unsigned Bank)
-      : Work(Work), State(Work.State), Graph(State.Graph), Whole(Whole),
-        Bank(Bank) {}
+  Repacker(Placer &Work, const FullBlock &Block)
+      : Work(Work), State(Work.State), Graph(State.Graph), Block(Block) {}
 
-  void run(ArrayRef<ValueId> Spilled);
+  void run();
 
 private:
-  void findLocals(ArrayRef<ValueId> Spilled);
+  void findLocals();
   void fill(Color Which);
 
   Placer &Work;
   Assignment &State;
   const PieceGraph &Graph;
-  Span Whole;
-  unsigned Bank;
+  const FullBlock &Block;
   /// Those without a place, by where they begin.
   std::vector<Local> Locals;
 };
 
-void Repacker::findLocals(ArrayRef<ValueId> Spilled) {
+void Repacker::findLocals() {
   const Problem &Input = Graph.Input;
   auto First = llvm::partition_point(Input.Values, [&](const Value &Each) {
-    return Input.segmentsOf(Each).front().Begin < Whole.Begin;
+    return Input.segmentsOf(Each).front().Begin < Block.Points.Begin;
   });
   for (ValueId Id = First - Input.Values.begin(); Id < Input.Values.size();
        ++Id) {
     ArrayRef<Span> Spans = Graph.spansOf(Graph.Summaries[Id]);
-    if (Spans.front().Begin >= Whole.End)
+    if (Spans.front().Begin >= Block.Points.End)
       break;
     const ClassColors &Colors = Graph.classColorsOf(Id);
-    if (Spans.back().End <= Whole.End && Colors.Class->Bank == Bank &&
-        Colors.ColorsAreLanes && !llvm::is_contained(Spilled, Id))
+    if (Spans.back().End <= Block.Points.End &&
+        Colors.Class->Bank == Block.Bank && Colors.ColorsAreLanes &&
+        !llvm::is_contained(Block.Spilled, Id))
       Locals.push_back({Id, {Spans.front().Begin, Spans.back().End}, 0});
   }
 }
@@ -93,30 +89,22 @@ void Repacker::fill(Color Which) {
   llvm::erase_if(Locals, [](const Local &Each) { return Each.Id == NoId; });
 }
 
-void Repacker::run(ArrayRef<ValueId> Spilled) {
-  findLocals(Spilled);
+void Repacker::run() {
+  findLocals();
   if (Locals.size() < FewValues)
     return;
   Cost Before = State.total();
-  LaneMask Unsaved = State.unsavedLanes(Bank);
+  LaneMask Unsaved = State.unsavedLanes(Block.Bank);
   auto Checkpoint = State.checkpoint();
   llvm::SmallVector<PieceId, 64> Ripped;
-  for (ValueId Id : Spilled) {
-    for (PieceId Each : Graph.piecesOf(Id))
-      if (llvm::any_of(Graph.spansOf(Graph.Pieces[Each]), [&](Span Points) {
-            return Points.Begin < Whole.End && Whole.Begin < Points.End;
-          }))
-        Ripped.push_back(Each);
-    State.addWork(Graph.pieceCount(Id) / 4);
-  }
-  for (PieceId Each : Ripped)
-    State.set(Each, Place());
+  for (ValueId Id : Block.Spilled)
+    Block.rip(State, Id, Ripped);
   for (const Local &Each : Locals)
     State.setValue(Each.Id, Place());
   ColorMask Usable = 0;
   for (Local &Each : Locals)
     Usable |= Each.Free = State.freeColorsOfValue(Each.Id) & ~Unsaved;
-  LaneMask Held = State.busyLanes(Bank, Whole);
+  LaneMask Held = State.busyLanes(Block.Bank, Block.Points);
   for (ColorMask Colors : {Usable & Held, Usable & ~Held})
     for (Color Each : BitsOf(Colors))
       fill(Each);
@@ -129,72 +117,8 @@ void Repacker::run(ArrayRef<ValueId> Spilled) {
   State.commit();
 }
 
-/// A reload, a store or a folded access in a long block.
-struct Access {
-  BlockId Home;
-  uint32_t Bank;
-  ValueId Id;
-  Cost Amount;
-};
-
-std::vector<Access> findAccesses(const Assignment &State, Cost LeastCost) {
-  const PieceGraph &Graph = State.Graph;
-  const Problem &Input = Graph.Input;
-  std::vector<Access> Found;
-  for (auto [Index, Each] : llvm::enumerate(Input.Values)) {
-    ValueId Id = Index;
-    if (State.costOf(Id) < LeastCost)
-      continue;
-    auto Add = [&, Bank = Input.Classes[Each.Class].Bank](Position At,
-                                                          Cost Amount) {
-      auto Home = llvm::partition_point(
-          Input.Blocks, [&](const Block &Other) { return Other.Exit < At; });
-      if (Amount && Home->Instructions >= FewValues)
-        Found.push_back({static_cast<BlockId>(Home - Input.Blocks.begin()),
-                         Bank, Id, Amount});
-    };
-    for (const Link &Joint : Graph.linksOf(Graph.Summaries[Id]))
-      if (Place From = State.placeOf(Joint.From), To = State.placeOf(Joint.To);
-          From.isRegister() != To.isRegister())
-        Add(positionOf(Joint.At), costOfLink(Joint, From, To));
-    for (OperandId Use : llvm::seq(Each.FirstOperand, Each.EndOperand))
-      if (PieceId Part = Graph.PieceOfOperand[Use];
-          !State.placeOf(Part).isRegister())
-        Add(Input.Operands[Use].At, Graph.Pieces[Part].MemoryCost);
-  }
-  llvm::stable_sort(Found, [](const Access &A, const Access &B) {
-    return std::tie(A.Home, A.Bank) < std::tie(B.Home, B.Bank);
-  });
-  return Found;
-}
-
 } // namespace
 
-void dlhybrid::repackBlocks(Placer &Work, Cost LeastGain) {
-  const PieceGraph &Graph = Work.State.Graph;
-  uint64_t Budget =
-      Work.State.work() + WorkPerPiece * (Graph.Pieces.size() + PiecesForFree);
-  std::vector<Access> All = findAccesses(Work.State, LeastGain);
-  for (ArrayRef<Access> Rest = All;
-       !Rest.empty() && Work.State.work() < Budget;) {
-    const Access &First = Rest.front();
-    ArrayRef<Access> Here = Rest.take_while([&](const Access &Each) {
-      return Each.Home == First.Home && Each.Bank == First.Bank;
-    });
-    Rest = Rest.drop_front(Here.size());
-    Cost Total = 0;
-    llvm::SmallVector<ValueId, 16> Spilled;
-    for (const Access &Each : Here) {
-      Total += Each.Amount;
-      if (Spilled.empty() || Spilled.back() != Each.Id)
-        Spilled.push_back(Each.Id);
-    }
-    if (Total < MutationsWorth * LeastGain || Spilled.size() > ManySpilled)
-      continue;
-    llvm::stable_sort(Spilled, [&](ValueId A, ValueId B) {
-      return Graph.Summaries[A].SpillPrice > Graph.Summaries[B].SpillPrice;
-    });
-    Repacker(Work, Graph.Input.Blocks[First.Home].span(), First.Bank)
-        .run(Spilled);
-  }
+void dlhybrid::repack(Placer &Work, const FullBlock &Block) {
+  Repacker(Work, Block).run();
 }
