@@ -47,8 +47,7 @@ private:
   ValueId valueCopiedInto(Span Points, unsigned Lane,
                           const BankInfo &Info) const;
   void addCopy(const MachineInstr &MI, Position At);
-  const MachineOperand &sourceOf(const MachineInstr &Copy,
-                                 const MachineOperand &From) const;
+  const MachineOperand &sourceOf(const MachineInstr &Copy) const;
   std::optional<CopyEnd> copyEnd(const MachineOperand &MO, unsigned SubRegister,
                                  Position At, const BankInfo &Info);
   uint32_t laneMapOf(const ClassInfo &Class, unsigned SubRegister);
@@ -399,9 +398,9 @@ std::optional<CopyEnd> Extractor::copyEnd(const MachineOperand &MO,
 
 /// An argument that lives on cannot share a register with its copy. But it can
 /// move aside as it arrives, and LLVM then drops a copy back to where it came.
-const MachineOperand &Extractor::sourceOf(const MachineInstr &Copy,
-                                          const MachineOperand &From) const {
+const MachineOperand &Extractor::sourceOf(const MachineInstr &Copy) const {
   constexpr int Near = 4;
+  const MachineOperand &From = Copy.getOperand(Copy.isCopy() ? 1 : 2);
   if (!Copy.isFullCopy() || !From.getReg().isVirtual() ||
       !Copy.getOperand(0).getReg().isVirtual() ||
       !Copy.getParent()->isEntryBlock())
@@ -429,7 +428,7 @@ void Extractor::addCopy(const MachineInstr &MI, Position At) {
   const BankInfo &Info = *Out.Sources[Id].Class->Bank;
   unsigned ToPart = MI.isCopy() ? To.getSubReg() : MI.getOperand(3).getImm();
   auto ToEnd = copyEnd(To, ToPart, At, Info);
-  auto FromEnd = copyEnd(sourceOf(MI, From), From.getSubReg(), At, Info);
+  auto FromEnd = copyEnd(sourceOf(MI), From.getSubReg(), At, Info);
   if (ToEnd && FromEnd)
     Task.Copies.push_back({*ToEnd, *FromEnd});
 }
