@@ -15,7 +15,7 @@ constexpr size_t MostTries = 3;
 constexpr int FewestTurns = 2;
 
 struct Exchange {
-  int FewerTurns;
+  int64_t FewerTurns;
   Color Shared;
   /// The first of each pair leaves the shared register, and the second comes.
   llvm::SmallVector<std::pair<ValueId, ValueId>, 2> Steps;
@@ -34,7 +34,7 @@ private:
   /// The registers that a value has at its operands.
   ColorMask colorsOf(ValueId Id) const;
   llvm::SmallVector<ValueId, 4> partnersOf(ValueId Id, Color Shared) const;
-  int turnsOf(ValueId Id, llvm::ArrayRef<ValueId> Partners) const;
+  int64_t turnsOf(ValueId Id, llvm::ArrayRef<ValueId> Partners) const;
   llvm::SmallVector<ValueId, 32> findResidents() const;
   bool exchange(ValueId Leaver, ValueId Comer, Color Shared);
 
@@ -74,14 +74,14 @@ llvm::SmallVector<ValueId, 4> Sharers::partnersOf(ValueId Id,
 
 /// How often the register would change hands, the way back to the start
 /// included. Two operands of one instruction cannot share it at all.
-int Sharers::turnsOf(ValueId Id, llvm::ArrayRef<ValueId> Partners) const {
+int64_t Sharers::turnsOf(ValueId Id, llvm::ArrayRef<ValueId> Partners) const {
   llvm::SmallVector<std::pair<Position, ValueId>, 64> Uses;
   for (ValueId Each : llvm::concat<const ValueId>(llvm::ArrayRef(Id), Partners))
     for (OperandId Use : operandsOf(Each))
       Uses.emplace_back(Graph.Input.Operands[Use].At, Each);
   llvm::sort(Uses);
   State.addWork(Uses.size() / 2);
-  int Turns = Uses.front().second != Uses.back().second;
+  int64_t Turns = Uses.front().second != Uses.back().second;
   for (auto [Before, After] : llvm::zip(Uses, llvm::drop_begin(Uses)))
     if (Before.second != After.second)
       Turns += Before.first == After.first ? Uses.size() : 1;
@@ -113,16 +113,16 @@ llvm::SmallVector<Exchange> Sharers::findExchanges() const {
     llvm::SmallVector<ValueId, 4> Partners = partnersOf(Leaver, Shared);
     if (Partners.empty())
       continue;
-    int Now = turnsOf(Leaver, Partners);
+    int64_t Now = turnsOf(Leaver, Partners);
     for (ValueId Comer : Residents)
-      if (int Then = turnsOf(Comer, Partners); Then < Now)
+      if (int64_t Then = turnsOf(Comer, Partners); Then < Now)
         Found.push_back({Now - Then, Shared, {{Leaver, Comer}}});
     // Neither of a pair may have a better partner.
     if (Found.empty() && Partners.size() == 1 && Leaver < Partners[0] &&
         Now > FewestTurns)
       for (auto [Index, One] : llvm::enumerate(Residents))
         for (ValueId Other : llvm::ArrayRef(Residents).take_front(Index))
-          if (int Then = turnsOf(One, Other); Then < Now)
+          if (int64_t Then = turnsOf(One, Other); Then < Now)
             Found.push_back(
                 {Now - Then, Shared, {{Leaver, One}, {Partners[0], Other}}});
   }

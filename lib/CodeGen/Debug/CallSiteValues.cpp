@@ -1,6 +1,7 @@
 #include "Debug/CallSiteValues.h"
 
 #include "llvm/CodeGen/MachineRegisterInfo.h"
+#include "llvm/CodeGen/PseudoSourceValue.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 
@@ -20,6 +21,16 @@ static bool loadsLostSlot(const MachineInstr &Load, const MachineInstr &Call,
   });
 }
 
+/// LLVM takes whatever reads a slot for a plain load, also a sum or an
+/// extension of the sign.
+static bool onlySeemsToReload(const MachineInstr &MI, const Places &Machine) {
+  const PseudoSourceValue *Object =
+      MI.hasOneMemOperand() ? MI.memoperands().front()->getPseudoValue()
+                            : nullptr;
+  return Object && !Object->mayAlias(&MI.getMF()->getFrameInfo()) &&
+         Machine.transfersOf(MI).empty();
+}
+
 /// Goes back as far as LLVM does: to the top of the block, or the last call.
 static bool isMisdescribed(const MachineInstr &Call, Register Argument,
                            const Places &Machine, const FrameView &Frame) {
@@ -36,7 +47,8 @@ static bool isMisdescribed(const MachineInstr &Call, Register Argument,
       Stores.push_back(MI);
     if (Sources.size() == Before)
       continue;
-    if (loadsLostSlot(*MI, Call, Stores, Machine))
+    if (onlySeemsToReload(*MI, Machine) ||
+        loadsLostSlot(*MI, Call, Stores, Machine))
       return true;
     // AArch64's zero register has the stack pointer's number.
     if (auto Copy = MF.getSubtarget().getInstrInfo()->isCopyLikeInstr(*MI);
