@@ -14,8 +14,8 @@ constexpr unsigned ColorsPerPiece = 3;
 /// to date and without.
 inline PriceRow byOption(Price Memory,
                          const std::array<Price, ColorsPerPiece> &OfColor) {
-  return {{Memory, OfColor[0], OfColor[0], OfColor[1]},
-          {OfColor[1], OfColor[2], OfColor[2], 0}};
+  return {PriceRow::Four{Memory, OfColor[0], OfColor[0], OfColor[1]},
+          PriceRow::Four{OfColor[1], OfColor[2], OfColor[2], 0}};
 }
 constexpr PriceRow MemoryOption{{1, 0, 0, 0}, {0, 0, 0, 0}};
 constexpr PriceRow StoredOptions{{0, 1, 0, 1}, {0, 1, 0, 0}};
@@ -30,12 +30,12 @@ public:
     PriceRow Stores = UnstoredOptions * Joint.Store;
     if (FlowsIn) {
       FarInMemory = (StoredOptions + UnstoredOptions) * Joint.Reload;
-      FarStored = {};
+      FarStored = PriceRow();
       FarUnstored = (MemoryOption + StoredOptions) * Joint.Store;
       Moves = Copies;
     } else {
       FarInMemory = FarStored = Stores;
-      FarUnstored = {};
+      FarUnstored = PriceRow();
       Moves = Copies + MemoryOption * Joint.Reload;
     }
     // Between two places without the slot, such a copy brings its own store.

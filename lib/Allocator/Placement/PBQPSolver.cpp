@@ -88,8 +88,9 @@ void PBQPSolver::bridge(uint32_t Index, HalfId ToLater, HalfId ToEarlier) {
   if (Later != Earlier)
     return addEdge(Later, Earlier);
   const PriceRow *Rows = Joined.Rows;
-  Nodes[Later].Prices += {{Rows[0][0], Rows[1][1], Rows[2][2], Rows[3][3]},
-                          {Rows[4][4], Rows[5][5], Rows[6][6], 0}};
+  Nodes[Later].Prices +=
+      {PriceRow::Four{Rows[0][0], Rows[1][1], Rows[2][2], Rows[3][3]},
+       PriceRow::Four{Rows[4][4], Rows[5][5], Rows[6][6], 0}};
 }
 
 inline PBQPSolver::Step PBQPSolver::eliminate(uint32_t Index) {
@@ -140,7 +141,7 @@ void PBQPSolver::settleCore() {
   Messages.resize_for_overwrite(2 * EdgeCount);
   for (uint32_t Index : Core)
     for (HalfId Id = Nodes[Index].First; Id != NoId; Id = Halves[Id].Next)
-      Messages[Id] = {};
+      Messages[Id] = PriceRow();
   for (unsigned Sweep = 0; Sweep < CoreSweeps; ++Sweep) {
     for (uint32_t Index : Core)
       sendAll(Index, /*Forward=*/true);

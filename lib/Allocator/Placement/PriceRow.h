@@ -11,6 +11,7 @@ constexpr unsigned OptionCount = 7;
 
 /// A number for each option, and one more that means nothing.
 struct PriceRow {
+  /// GCC 12 needs this type spelled out wherever a row is made from braces.
   using Four [[gnu::vector_size(16)]] = Price;
   Four Low, High;
 
@@ -67,9 +68,10 @@ struct PriceTable {
   PriceRow Rows[OptionCount];
 
   PriceRow column(unsigned Option) const {
-    return {
-        {Rows[0][Option], Rows[1][Option], Rows[2][Option], Rows[3][Option]},
-        {Rows[4][Option], Rows[5][Option], Rows[6][Option], 0}};
+    using Four = PriceRow::Four;
+    return {Four{Rows[0][Option], Rows[1][Option], Rows[2][Option],
+                 Rows[3][Option]},
+            Four{Rows[4][Option], Rows[5][Option], Rows[6][Option], 0}};
   }
 
   /// For each column, the least sum of its entry and that row's price.
