@@ -146,7 +146,11 @@ class AArch64 final : public TargetTraits {
     if (!Load || MI.getOperand(1).getSubReg() ||
         MI.getMF()->getDataLayout().isBigEndian())
       return std::nullopt;
-    Load->Lane = MI.getOperand(2).getImm();
+    // At -O0, a lane beyond the vector may get this far.
+    uint64_t Lane = MI.getOperand(2).getImm();
+    if (Lane >= 16 / Load->Bytes)
+      return std::nullopt;
+    Load->Lane = Lane;
     return Load;
   }
 
